@@ -1,0 +1,1 @@
+"""The security detectors, one folder each."""
