@@ -1,0 +1,1 @@
+"""Source code of every language as one intermediate representation, with names resolved."""

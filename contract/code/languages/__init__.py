@@ -1,0 +1,1 @@
+"""One folder for each language: its lowering and its rules for imports."""
