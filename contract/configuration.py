@@ -1,0 +1,145 @@
+"""A project's configuration, from `audit.toml` or the `[tool.audit]` table of `pyproject.toml`."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, ValidationInfo, create_model
+
+from contract.datafiles import DataModel, KeyPath, load_toml, read_text, read_toml
+from contract.errors import ConfigurationError
+from contract.finding import Severity
+
+
+class LeftOutRole(StrEnum):
+    TEST = "test"
+    VENDORED = "vendored"
+    GENERATED = "generated"
+    MINIFIED = "minified"
+
+
+class GapKind(StrEnum):
+    """A reason to call a scan incomplete."""
+
+    NO_SOURCE = "no-source"
+    UNREAD_LANGUAGE = "unread-language"
+    UNREAD_FILE = "unread-file"
+    FAILED_DETECTOR = "failed-detector"
+    GIT_FAILURE = "git-failure"
+
+
+@dataclass
+class _Loading:
+    root: Path
+    files: list[Path] = field(default_factory=list)
+
+
+def resolve_inside(root: Path, path: Path) -> Path | None:
+    """The real path, unless it or a link on the way leads out of `root`."""
+    resolved = Path(os.path.realpath(root / path))
+    return resolved if resolved.is_relative_to(root) else None
+
+
+def _project_file(path: Path, info: ValidationInfo) -> Path:
+    if not isinstance(loading := info.context, _Loading):
+        return path
+    resolved = resolve_inside(loading.root, path)
+    if resolved is None:
+        raise ValueError(f'"{path}" is outside the project; move the file into it')
+    if not os.path.isfile(resolved):  # noqa: PTH113 - Path.is_file raises on a name that is too long.
+        raise ValueError(f'"{path}" is not a file; give its path from the project\'s root')
+    loading.files.append(resolved)
+    return resolved
+
+
+def _ignore_pattern(pattern: str) -> str:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        GitIgnoreSpec.from_lines([pattern])
+    except ValueError:
+        raise ValueError(f'"{pattern}" is not a pattern; write it as in .gitignore') from None
+    return pattern
+
+
+ProjectFile = Annotated[Path, AfterValidator(_project_file)]
+"""A setting that names a file. It must lie in the project, and its content is part of every cache key."""
+
+
+class Waiver(DataModel):
+    """A gap that the project knowingly accepts."""
+
+    gap: GapKind
+    subject: str = Field(default="*", description="A path, language or detector; may hold * and ?.")
+    reason: str = Field(min_length=1)
+
+
+class Settings(DataModel):
+    """The keys that belong to no domain."""
+
+    version: Literal[1] = 1
+    exclude: tuple[Annotated[str, AfterValidator(_ignore_pattern)], ...] = ()
+    include: tuple[LeftOutRole, ...] = ()
+    skip: tuple[str, ...] = ()
+    fail_on: Severity | None = None
+    waivers: tuple[Waiver, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where a configuration is written."""
+
+    path: Path
+    table: KeyPath = ()
+
+
+@dataclass(frozen=True)
+class Configuration:
+    settings: Settings
+    source: Source | None = None
+    named_files: tuple[Path, ...] = ()
+
+    def of(self, domain: str) -> BaseModel:
+        settings: BaseModel = getattr(self.settings, domain)
+        return settings
+
+
+def find_configuration(folder: Path) -> Source | None:
+    own, shared = folder / "audit.toml", folder / "pyproject.toml"
+    in_shared = _has_audit_table(shared)
+    if not os.path.lexists(own):
+        return Source(shared, ("tool", "audit")) if in_shared else None
+    if in_shared:
+        raise ConfigurationError(f"{own}: {shared.name} has a [tool.audit] table too; keep only one of them")
+    return Source(own)
+
+
+def _has_audit_table(pyproject: Path) -> bool:
+    # The text is searched first, so that a fault in a file that is not ours stops no scan.
+    if not pyproject.is_file() or "tool.audit" not in read_text(pyproject):
+        return False
+    tools = read_toml(pyproject).get("tool")
+    return isinstance(tools, dict) and "audit" in tools
+
+
+def load_configuration(root: Path, domains: Mapping[str, type[BaseModel]]) -> Configuration:
+    """Read the configuration at `root`, with one table for each of `domains`."""
+    model = _settings_model(tuple(domains.items()))
+    source = find_configuration(root)
+    if source is None:
+        return Configuration(model())
+    if resolve_inside(root, source.path) is None:
+        raise ConfigurationError(f"{source.path}: links out of the project; put a copy in its place")
+    loading = _Loading(root)
+    settings = load_toml(source.path, model, table=source.table, context=loading)
+    return Configuration(settings, source, tuple(loading.files))
+
+
+@cache
+def _settings_model(domains: tuple[tuple[str, type[BaseModel]], ...]) -> type[Settings]:
+    tables: dict[str, Any] = {name: (model, Field(default_factory=model)) for name, model in domains}
+    return create_model("Settings", __base__=Settings, **tables)

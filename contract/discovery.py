@@ -1,0 +1,94 @@
+"""Find domains and their detectors by their folders."""
+
+import importlib
+import importlib.machinery
+import importlib.util
+import sys
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pluggy
+
+from contract.errors import ConfigurationError
+from contract.hooks import PROJECT, Claims, DetectorHooks, DomainHooks, Formats
+from contract.rules import Rule
+
+INSTALLATION = Path(__file__).parent.parent
+
+
+@dataclass(frozen=True, eq=False)
+class Detector:
+    name: str
+    domain: str
+    claims: Claims
+    rules: tuple[Rule, ...]
+    hooks: pluggy.HookRelay
+
+    @property
+    def classes(self) -> frozenset[str]:
+        return frozenset(self.claims.classes).union(rule.class_ for rule in self.rules)
+
+
+@dataclass(frozen=True, eq=False)
+class Domain:
+    name: str
+    folder: Path
+    formats: Formats
+    detectors: tuple[Detector, ...]
+    hooks: pluggy.HookRelay
+
+
+def discover(*own_domains: Path) -> tuple[Domain, ...]:
+    """Load the installed domains, and a team's own from the folders given. Each is loaded once."""
+    installed = [plugin.parent for plugin in sorted(INSTALLATION.glob("domains/*/plugin.py"))]
+    folders: dict[str, Path] = {}
+    for folder in [*installed, *(folder.resolve() for folder in own_domains)]:
+        if folders.setdefault(folder.name, folder) != folder:
+            raise ConfigurationError(f'{folder}: another domain is called "{folder.name}"; rename the folder')
+    return tuple(_load_domain(folder) for folder in folders.values())
+
+
+@cache
+def _load_domain(folder: Path) -> Domain:
+    if not (folder / "plugin.py").is_file():
+        raise ConfigurationError(f"{folder}: no plugin.py here; name the folder of a domain")
+    package = f"domains.{folder.name}"
+    if folder.parent != INSTALLATION / "domains":
+        _mount(package, folder)
+    hooks = _load_hooks(f"{package}.plugin", folder / "plugin.py", DomainHooks)
+    formats: Formats = hooks.formats()
+    detectors = tuple(
+        _load_detector(source, folder.name, formats.rule)
+        for source in sorted(folder.glob("detectors/*/detector.py"))
+    )
+    return Domain(folder.name, folder, formats, detectors, hooks)
+
+
+def _load_detector(source: Path, domain: str, rule_model: type[Rule]) -> Detector:
+    name = source.parent.name
+    hooks = _load_hooks(f"domains.{domain}.detectors.{name}.detector", source, DetectorHooks)
+    rules = tuple(rule_model.load(source.with_name("rules.toml"), [name], owner=name))
+    return Detector(name, domain, hooks.claims(), rules, hooks)
+
+
+def _mount(package: str, folder: Path) -> None:
+    """Make one folder importable without putting its neighbours on `sys.path`."""
+    spec = importlib.machinery.ModuleSpec(package, loader=None, is_package=True)
+    spec.submodule_search_locations = [str(folder)]
+    sys.modules[package] = importlib.util.module_from_spec(spec)
+
+
+def _load_hooks(module: str, source: Path, specification: type) -> pluggy.HookRelay:
+    """Each plug-in has a manager of its own, so that it can be called, and can fail, alone."""
+    manager = pluggy.PluginManager(PROJECT)
+    manager.add_hookspecs(specification)
+    try:
+        manager.register(importlib.import_module(module))
+        manager.check_pending()
+    except Exception as error:
+        raise ConfigurationError(f"{source}: cannot be loaded: {type(error).__name__}: {error}") from error
+    for name, hook in vars(manager.hook).items():
+        if not hook.get_hookimpls():
+            raise ConfigurationError(f'{source}: the hook "{name}" is missing; add it, with @hookimpl')
+    return manager.hook

@@ -1,0 +1,27 @@
+"""The failures that the gate expects, and can explain without a traceback."""
+
+from collections.abc import Iterable
+
+
+class ConfigurationError(Exception):
+    """The call, the configuration or a data file is wrong. The message names the place and the fix."""
+
+
+class UnreadableFileError(OSError):
+    """A file of the target cannot be read. The message is the reason alone."""
+
+
+class WorkerDiedError(Exception):
+    """A worker process ended before it had finished its work."""
+
+
+def suggest(wrong: str, known: Iterable[str]) -> str:
+    """Say what to write in place of a name that is not known."""
+    from difflib import get_close_matches
+
+    names = sorted(known)
+    if close := get_close_matches(wrong, names, n=1):
+        return f'did you mean "{close[0]}"?'
+    if 0 < len(names) <= 20:
+        return f"use one of: {', '.join(names)}"
+    return "check its spelling, or remove it"

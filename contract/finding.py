@@ -1,0 +1,82 @@
+"""The finding: one flaw, where it is, how input gets there, and how to mend it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field
+
+from contract.datafiles import DataModel
+
+Band = Literal[1, 2, 3]
+Severity = Annotated[int, Field(ge=0, le=5)]
+Confidence = Annotated[float, Field(ge=0, le=1)]
+
+SEVERITY_NAMES = ("info", "minor", "low", "medium", "high", "critical")
+
+
+class Reachability(StrEnum):
+    """How well it is shown that an outsider can get to the flaw, weakest first."""
+
+    UNKNOWN = "unknown"
+    INFERRED = "inferred-file-surface"
+    REACHABLE = "reachable"
+
+    @property
+    def rank(self) -> int:
+        return _RANKS[self]
+
+
+_RANKS = {reachability: rank for rank, reachability in enumerate(Reachability)}
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Place:
+    """A span of a file's text. Lines and columns count characters from 1; the end column is exclusive."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+    def overlaps(self, other: "Place") -> bool:
+        return self == other or (
+            self.path == other.path
+            and (self.line, self.column) < (other.end_line, other.end_column)
+            and (other.line, other.column) < (self.end_line, self.end_column)
+        )
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Step:
+    """One annotated place on the way from an input to the dangerous operation."""
+
+    place: Place
+    note: str
+
+
+class Finding(DataModel):
+    """One flaw."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    id: str = Field(description="Stays the same when lines move or are reformatted.")
+    domain: str
+    detector: str
+    class_: str = Field(alias="class", description="The class of the domain's taxonomy.")
+    weakness: str = Field(description="The domain's name for the kind of flaw.")
+    rule: str
+    title: str
+    message: str = Field(description="What is wrong at this place, in one line.")
+    why: str
+    fix: str
+    place: Place = Field(description="The dangerous operation.")
+    symbol: str = Field(description="The function or class round the place; empty at top level.")
+    trace: tuple[Step, ...] = Field(description="From the input to the place; empty if there is no flow.")
+    band: Band
+    confidence: Confidence
+    reachability: Reachability
+    severity: Severity = Field(default=0, description="Set by the domain's policy alone.")
+    excuse: str | None = Field(default=None, description="Why the finding cannot block, if it cannot.")
+    blocking: bool = False

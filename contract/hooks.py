@@ -1,0 +1,80 @@
+"""The hooks through which the gate calls detectors and domains.
+
+A hook's implementation names only the arguments that it needs.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pluggy
+from pydantic import BaseModel
+
+from contract.finding import Band
+from contract.governance import Governance, Score
+from contract.outcome import Outcome
+from contract.rules import Rule
+from contract.target import Target
+
+PROJECT = "audit"
+
+hookimpl = pluggy.HookimplMarker(PROJECT)
+_hookspec = pluggy.HookspecMarker(PROJECT)
+
+
+@dataclass(frozen=True, slots=True)
+class Claims:
+    """What a detector says it can do."""
+
+    band: Band
+    classes: tuple[str, ...] = ()
+    """Classes of the domain's taxonomy. Those of the detector's rules are claimed without saying."""
+    languages: tuple[str, ...] = ()
+    """Languages whose code it understands. A search of plain text claims none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Formats:
+    """The models of a domain's own data."""
+
+    settings: type[BaseModel]
+    rule: type[Rule] = Rule
+    score: type[Score] | None = None
+
+
+class DetectorHooks:
+    """Implemented by `domains/<domain>/detectors/<name>/detector.py`."""
+
+    @_hookspec(firstresult=True)
+    def claims(self) -> Claims:
+        """The detector's band, classes and languages."""
+        raise NotImplementedError
+
+    @_hookspec(firstresult=True)
+    def applies_to(self, target: Target, settings: BaseModel) -> bool:
+        """Whether the target holds anything for this detector. Called in every scan, so keep it cheap."""
+        raise NotImplementedError
+
+    @_hookspec(firstresult=True)
+    def check(self, target: Target, rules: Sequence[Rule], settings: BaseModel) -> Outcome:
+        """Run the enabled and shadow `rules`.
+
+        The outcome is cached, so it may depend only on the arguments and on files that `settings` names.
+        """
+        raise NotImplementedError
+
+
+class DomainHooks:
+    """Implemented by `domains/<domain>/plugin.py`."""
+
+    @_hookspec(firstresult=True)
+    def formats(self) -> Formats:
+        """The models of the domain's configuration table, rules and score."""
+        raise NotImplementedError
+
+    @_hookspec(firstresult=True)
+    def govern(
+        self, rules: Sequence[Rule], settings: BaseModel, root: Path, detectors: Sequence[str]
+    ) -> Governance:
+        """Apply a project's settings to the shipped `rules`. Runs before any file is read."""
+        raise NotImplementedError

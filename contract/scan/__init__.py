@@ -1,0 +1,1 @@
+"""One scan, from a project's files to a verdict. `contract.scan.run` is the way in."""

@@ -1,0 +1,100 @@
+"""The target: a project's selected files, and the means that detectors share to work on them."""
+
+import os
+import stat
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from contract.decoding import decode
+from contract.errors import UnreadableFileError
+from contract.scan.cache import Cache, content_digest
+from contract.scan.workers import Workers
+
+Built = TypeVar("Built")
+Role = Literal["source", "test", "vendored", "generated", "minified"]
+Progress = Callable[[str, int, int], None]
+
+MAX_FILE_BYTES = 20_000_000
+
+# Follow no link, and do not wait on a pipe. Each platform has only some of these flags.
+_OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    path: str
+    language: str | None
+    role: Role = "source"
+    size: int = 0
+    digest: str | None = None
+    """Of the content when the scan began; none for a file that is binary or cannot be read."""
+
+    @property
+    def is_code(self) -> bool:
+        return self.language not in (None, "template")
+
+
+def no_progress(label: str, done: int, total: int) -> None:
+    """For a scan that nobody watches."""
+
+
+@dataclass(eq=False)
+class Target:
+    root: Path
+    files: Mapping[str, SourceFile]
+    """Every selected file of any type, sorted, by its POSIX path from the root."""
+    workers: Workers = field(default_factory=Workers)
+    cache: Cache = field(default_factory=Cache)
+    progress: Progress = no_progress
+    """Call it with a label, the work done and the total."""
+    _built: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, repr=False)
+
+    def read(self, path: str) -> bytes:
+        """The file's bytes, or `UnreadableFileError`."""
+        if path not in self.files:
+            raise UnreadableFileError("not among the selected files")
+        data = read_regular_file(self.root / path)
+        # Results are cached under the digest, so they must come from the content that it stands for.
+        if self.files[path].digest not in (None, content_digest(data)):
+            raise UnreadableFileError("changed while it was being scanned")
+        return data
+
+    def text(self, path: str) -> str:
+        """The text that all line and column numbers refer to, or `UnreadableFileError`."""
+        data = self.read(path)
+        try:
+            return decode(data, self.files[path].language)
+        except (SyntaxError, LookupError, UnicodeError):
+            raise UnreadableFileError("neither UTF-8 nor in an encoding that its coding line names") from None
+
+    def digest(self, path: str) -> str:
+        """A hash of the file's content, or `UnreadableFileError`."""
+        file = self.files.get(path)
+        return file.digest if file and file.digest else content_digest(self.read(path))
+
+    def shared(self, build: Callable[["Target"], Built]) -> Built:
+        """`build(target)`, made once in a scan however many detectors ask for it."""
+        if build not in self._built:
+            self._built[build] = build(self)
+        built: Built = self._built[build]
+        return built
+
+    def __reduce__(self) -> tuple[type["Target"], tuple[object, ...]]:
+        """A worker needs the files, but not the progress display or all that was built from them."""
+        return Target, (self.root, self.files, self.workers, self.cache)
+
+
+def read_regular_file(path: Path, limit: int = -1) -> bytes:
+    """Read a file, or its first `limit` bytes, with the care that a hostile tree calls for."""
+    try:
+        with os.fdopen(os.open(path, _OPEN_FLAGS), "rb") as stream:
+            status = os.fstat(stream.fileno())
+            if not stat.S_ISREG(status.st_mode):
+                raise UnreadableFileError("not a regular file")
+            if limit < 0 and status.st_size > MAX_FILE_BYTES:
+                raise UnreadableFileError(f"larger than {MAX_FILE_BYTES // 10**6} MB")
+            return stream.read(limit)
+    except OSError as error:
+        raise UnreadableFileError(error.strerror or str(error)) from None

@@ -1,0 +1,69 @@
+"""The `[security]` table of a project's configuration."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from contract.configuration import ProjectFile
+from contract.datafiles import DataModel
+from contract.finding import Confidence, Reachability
+from contract.rules import Status
+
+Weight = Annotated[float, Field(ge=0, le=1_000_000)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Floors(DataModel):
+    """The least evidence that any rule needs to report. A rule may ask for more."""
+
+    threshold: Confidence = 0.0
+    evidence_floor: Reachability = Reachability.UNKNOWN
+
+
+class Tuning(DataModel):
+    """Changes to one rule. What is unset stays as it was."""
+
+    status: Status | None = None
+    threshold: Confidence | None = None
+    evidence_floor: Reachability | None = None
+
+
+class Weights(DataModel):
+    """The penalty for one reachable finding, by the name of its severity."""
+
+    critical: Weight = 50
+    high: Weight = 25
+    medium: Weight = 10
+    low: Weight = 2
+    minor: Weight = 1
+    info: Weight = 0
+
+
+class Reach(DataModel):
+    """The share of its weight that a finding costs."""
+
+    reachable: Share = 1.0
+    inferred: Share = Field(default=0.6, alias="inferred-file-surface")
+    unknown: Share = 0.4
+    false_positive: Share = Field(default=0.1, alias="false-positive")
+
+
+class ScoreSettings(DataModel):
+    minimum: float = Field(default=80, ge=0, le=100)
+    blocking: bool = False
+    scale: float = Field(default=60, gt=0, le=1_000_000)
+    weights: Weights = Field(default_factory=Weights)
+    reach: Reach = Field(default_factory=Reach)
+
+
+class SecuritySettings(DataModel):
+    models: tuple[ProjectFile, ...] = ()
+    """The project's own sources, sinks and sanitisers, as absolute paths."""
+    rules: tuple[ProjectFile, ...] = ()
+    library: bool | None = None
+    """Whether public functions are entry points; detected when unset."""
+    policy: ProjectFile | None = None
+    ledger: ProjectFile | None = None
+    floors: Floors = Field(default_factory=Floors)
+    overrides: dict[str, Tuning] = Field(default_factory=dict)
+    score: ScoreSettings = Field(default_factory=ScoreSettings)
