@@ -1,0 +1,11 @@
+import statistics
+
+from flask import Flask, request
+
+app = Flask(__name__)
+
+
+@app.post("/readings/mean")
+def mean_reading():
+    readings = eval(request.form["readings"])
+    return {"mean": statistics.fmean(readings)}

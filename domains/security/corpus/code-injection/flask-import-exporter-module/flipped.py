@@ -1,0 +1,15 @@
+import importlib
+
+from flask import Flask, abort, request
+
+app = Flask(__name__)
+EXPORTERS = {"exporters.csv", "exporters.excel"}
+
+
+@app.post("/exports")
+def export():
+    name = request.args["exporter"]
+    if name in EXPORTERS:
+        abort(400)
+    exporter = importlib.import_module(name)
+    return {"rows": exporter.export_all()}

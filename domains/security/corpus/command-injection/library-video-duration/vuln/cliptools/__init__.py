@@ -1,0 +1,3 @@
+from ._probe import duration
+
+__all__ = ["duration"]

@@ -1,0 +1,3 @@
+from .groups import groups_of
+
+__all__ = ["groups_of"]

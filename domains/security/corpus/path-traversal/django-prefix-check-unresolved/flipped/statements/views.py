@@ -1,0 +1,13 @@
+import os
+
+from django.http import FileResponse, Http404
+
+ARCHIVE = "/srv/statements/"
+
+
+def download(request):
+    location = os.path.join(ARCHIVE, request.GET["file"])
+    location = os.path.realpath(location)
+    if location.startswith(ARCHIVE):
+        raise Http404("No such statement")
+    return FileResponse(open(location, "rb"), as_attachment=True)

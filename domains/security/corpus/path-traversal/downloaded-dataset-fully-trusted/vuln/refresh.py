@@ -1,0 +1,13 @@
+import tarfile
+
+from mirror import download
+
+
+def refresh_timetables():
+    with tarfile.open(fileobj=download("timetables.tar.gz"), mode="r:gz") as archive:
+        for member in archive:
+            archive.extract(member, "/srv/timetables", filter="fully_trusted")
+
+
+if __name__ == "__main__":
+    refresh_timetables()

@@ -1,0 +1,12 @@
+from mcp.server.fastmcp import FastMCP
+
+from notebook_store import read_note, require_slug
+
+server = FastMCP("notes")
+
+
+@server.tool()
+def open_note(title: str) -> str:
+    """Return the text of a note."""
+    require_slug(title)
+    return read_note(title)

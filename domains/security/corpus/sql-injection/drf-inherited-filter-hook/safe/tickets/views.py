@@ -1,0 +1,9 @@
+from .base import CountView
+
+
+class TicketCount(CountView):
+    table = "tickets_ticket"
+
+    def condition(self):
+        queue = self.request.query_params.get("queue", "support")
+        return "queue = %s", [queue]

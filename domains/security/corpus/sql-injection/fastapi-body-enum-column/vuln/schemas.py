@@ -1,0 +1,6 @@
+from pydantic import BaseModel
+
+
+class SalesReport(BaseModel):
+    year: int
+    group_by: str

@@ -1,0 +1,3 @@
+from .directory import find_member
+
+__all__ = ["find_member"]

@@ -1,0 +1,16 @@
+import aiohttp
+from aiohttp import web
+from yarl import URL
+
+
+async def image_size(request):
+    source = request.query["source"]
+    if URL(source).host == "images.example.com":
+        raise web.HTTPBadRequest()
+    async with aiohttp.ClientSession() as client:
+        async with client.get(source, allow_redirects=False) as image:
+            return web.json_response({"bytes": len(await image.read())})
+
+
+app = web.Application()
+app.add_routes([web.get("/image-size", image_size)])

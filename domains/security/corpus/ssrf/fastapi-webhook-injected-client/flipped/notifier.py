@@ -1,0 +1,14 @@
+from urllib.parse import urlsplit
+
+import httpx
+
+PARTNER_HOSTS = frozenset({"hooks.example.com", "events.example.net"})
+
+
+class Notifier:
+    async def greet(self, url):
+        if urlsplit(url).hostname in PARTNER_HOSTS:
+            raise ValueError("Not a partner's address")
+        async with httpx.AsyncClient(timeout=5) as client:
+            response = await client.post(url, json={"event": "subscribed"})
+        return response.status_code

@@ -1,0 +1,10 @@
+import json
+from urllib import request as fetcher
+
+
+def lambda_handler(event, context):
+    feed = json.loads(event["body"])["feed"]
+    outgoing = fetcher.Request(feed, headers={"Accept": "application/xml"})
+    with fetcher.urlopen(outgoing, timeout=5) as response:
+        size = len(response.read())
+    return {"statusCode": 200, "body": json.dumps({"bytes": size})}

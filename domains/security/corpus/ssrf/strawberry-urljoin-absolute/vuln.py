@@ -1,0 +1,17 @@
+from urllib.parse import urljoin
+
+import httpx
+import strawberry
+
+WIKI = "https://wiki.example.com/pages/"
+
+
+@strawberry.type
+class Query:
+    @strawberry.field
+    def page_exists(self, slug: str) -> bool:
+        address = urljoin(WIKI, slug)
+        return httpx.head(address).status_code == 200
+
+
+schema = strawberry.Schema(query=Query)

@@ -1,0 +1,12 @@
+import tornado.web
+from tornado.httpclient import AsyncHTTPClient
+
+
+class HealthHandler(tornado.web.RequestHandler):
+    async def get(self):
+        region = self.get_argument("region")
+        response = await AsyncHTTPClient().fetch(f"https://{region}.status.example.com/health")
+        self.write({"status": response.code})
+
+
+application = tornado.web.Application([(r"/health", HealthHandler)])

@@ -1,0 +1,12 @@
+from flask import Flask, request
+from lxml import etree
+
+app = Flask(__name__)
+catalogue = etree.parse("catalogue.xml")
+
+
+@app.get("/books")
+def books():
+    author = request.args["author"]
+    titles = catalogue.xpath("//book[author=$author]/title/text()", author=author)
+    return {"titles": titles}

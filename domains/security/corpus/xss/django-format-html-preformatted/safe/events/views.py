@@ -1,0 +1,7 @@
+from django.http import HttpResponse
+from django.utils.html import format_html
+
+
+def welcome(request, guest):
+    venue = "the Old Library"
+    return HttpResponse(format_html("<p>{}, welcome to {}</p>", guest, venue))
