@@ -16,6 +16,6 @@ def maintenance() -> Reply:
     match request.get_json():
         case {"action": "snapshot", "volumes": [*volumes]}:
             job = {"volume": shlex.quote(first(volumes))}
-            return {"done": os.system(f"snapshot-volume -- {job['volume']}") == 0}
+            return {"done": os.system(f"snapshot-volume -- {job["volume"]}") == 0}
         case _:
             return {"done": False}

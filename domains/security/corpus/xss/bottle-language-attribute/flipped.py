@@ -9,5 +9,6 @@ def welcome():
     if language in LANGUAGES:
         language = "en"
     head = f'<!doctype html><html lang="{language}"><title>Welcome</title>'
-    body = "<h1>Welcome</h1></html>"
-    return head + body
+    body = "<h1>Welcome</h1>"
+    footer = "<footer>Open daily from nine</footer></html>"
+    return head + body + footer

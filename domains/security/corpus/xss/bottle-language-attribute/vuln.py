@@ -5,5 +5,6 @@ from bottle import request, route
 def welcome():
     language = request.query.get("lang", "en")
     head = f'<!doctype html><html lang="{language}"><title>Welcome</title>'
-    body = "<h1>Welcome</h1></html>"
-    return head + body
+    body = "<h1>Welcome</h1>"
+    footer = "<footer>Open daily from nine</footer></html>"
+    return head + body + footer

@@ -1,0 +1,13 @@
+import io
+
+import numpy as np
+from fastapi import FastAPI, UploadFile
+
+app = FastAPI()
+
+
+@app.post("/samples/summary")
+async def summarise(samples: UploadFile):
+    buffer = io.BytesIO(await samples.read())
+    values = np.load(buffer, allow_pickle=False)
+    return {"mean": float(values.mean())}

@@ -1,0 +1,13 @@
+import json
+
+from flask import Flask
+
+from decoding import decoded_with
+
+app = Flask(__name__)
+
+
+@app.post("/metrics")
+@decoded_with(json.loads)
+def ingest(points):
+    return {"accepted": len(points)}

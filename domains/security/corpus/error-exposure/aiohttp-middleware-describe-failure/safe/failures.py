@@ -1,0 +1,8 @@
+import logging
+
+logger = logging.getLogger(__name__)
+
+
+def describe(error):
+    logger.exception("Unhandled error")
+    return {"error": "internal"}

@@ -1,0 +1,13 @@
+import logging
+import traceback
+
+from flask import Flask, jsonify
+
+app = Flask(__name__)
+logger = logging.getLogger(__name__)
+
+
+@app.errorhandler(500)
+def server_error(error):
+    logger.exception("Request failed")
+    return jsonify(error=traceback.format_exc()), 500

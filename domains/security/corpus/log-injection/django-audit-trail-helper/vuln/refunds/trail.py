@@ -1,0 +1,7 @@
+import logging
+
+log = logging.getLogger("audit")
+
+
+def record(action, detail):
+    log.warning("%s: %s", action, detail)

@@ -1,0 +1,12 @@
+from flask import Flask, redirect, request
+
+app = Flask(__name__)
+RETURN_PAGES = {"/", "/basket", "/account"}
+
+
+@app.get("/continue")
+def carry_on():
+    destination = request.args.get("to", "/")
+    if destination not in RETURN_PAGES:
+        redirect("/")
+    return redirect(destination)

@@ -1,0 +1,8 @@
+import tornado.web
+
+
+class BaseHandler(tornado.web.RequestHandler):
+    @property
+    def return_address(self):
+        origin = self.get_argument("from", "/")
+        return origin

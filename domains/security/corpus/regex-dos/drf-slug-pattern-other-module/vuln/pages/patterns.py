@@ -1,0 +1,3 @@
+import re
+
+SLUG = re.compile(r"[a-z0-9]+(?:-?[a-z0-9]+)*")

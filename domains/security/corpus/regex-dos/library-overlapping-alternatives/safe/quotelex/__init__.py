@@ -1,0 +1,3 @@
+from .strings import leading_string
+
+__all__ = ["leading_string"]

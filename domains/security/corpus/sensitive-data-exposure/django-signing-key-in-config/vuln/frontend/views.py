@@ -1,0 +1,7 @@
+from django.http import JsonResponse
+
+from .config import for_browser
+
+
+def client_config(request):
+    return JsonResponse(for_browser())

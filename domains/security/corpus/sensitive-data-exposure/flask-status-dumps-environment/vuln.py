@@ -1,0 +1,12 @@
+import os
+import platform
+
+from flask import Flask, jsonify
+
+app = Flask(__name__)
+
+
+@app.get("/status")
+def status():
+    details = {"python": platform.python_version(), "environment": dict(os.environ)}
+    return jsonify(details)

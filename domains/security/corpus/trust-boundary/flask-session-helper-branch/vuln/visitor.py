@@ -1,0 +1,5 @@
+from flask import session
+
+
+def remember(name, value):
+    session[name] = value

@@ -1,0 +1,11 @@
+from Crypto.PublicKey import RSA
+
+
+class Tenant:
+    def __init__(self, name):
+        self.name = name
+        self.signing_key = None
+
+    def rotate(self):
+        self.signing_key = RSA.generate(1024)
+        return self.signing_key.public_key().export_key()

@@ -1,0 +1,10 @@
+import os
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+
+def seal(document):
+    key = os.urandom(32)
+    nonce = os.urandom(12)
+    sealed = AESGCM(key).encrypt(nonce, document, None)
+    return key, nonce + sealed
