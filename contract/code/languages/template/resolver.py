@@ -1,0 +1,52 @@
+"""Find the file that a template's name stands for."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from contract.target import Target
+
+_TEMPLATE_FOLDERS = frozenset({"templates", "jinja2", "views"})
+
+
+class TemplateResolver:
+    """A loader's search path is set at run time, so a name is matched against the ends of paths."""
+
+    def __init__(self, target: Target) -> None:
+        self._paths = {path for path, file in target.files.items() if file.language == "template"}
+        conventional: dict[str, list[str]] = {}
+        others: dict[str, list[str]] = {}
+        for path in self._paths:
+            parts = path.split("/")
+            for cut in range(len(parts)):
+                index = conventional if cut and parts[cut - 1] in _TEMPLATE_FOLDERS else others
+                index.setdefault("/".join(parts[cut:]), []).append(path)
+        self._candidates = others | conventional
+
+    def resolve(self, specifier: str, importer: str) -> str | None:
+        if specifier.startswith(("./", "../")):
+            beside = posixpath.normpath(posixpath.join(posixpath.dirname(importer), specifier))
+            if beside in self._paths:
+                return beside
+        candidates = self._candidates.get(posixpath.normpath(specifier).lstrip("/"), [])
+        return min(candidates, key=lambda path: _distance(path, importer), default=None)
+
+    def submodule(self, module: str, name: str) -> str | None:
+        return None
+
+    def starting_with(self, prefix: str, importer: str) -> Iterable[str]:
+        return ()
+
+    def external_name(self, specifier: str) -> str:
+        return specifier
+
+    def exposes(self, module: str) -> str | None:
+        return None
+
+
+def _distance(path: str, importer: str) -> tuple[int, int, str]:
+    shared_folders = posixpath.commonprefix([path, importer]).count("/")
+    return -shared_folders, path.count("/"), path
