@@ -1,0 +1,25 @@
+"""JavaScript and TypeScript, with JSX and the scripts inside pages and components.
+
+Each module's docstring gives the shape that it lowers to, which is what models are written against.
+Two modules exist only in the IR: `jsx` stands for markup, and `directive` for "use server".
+"""
+
+import re
+
+from contract.code.language import Language
+from contract.code.languages.javascript.lowering import lower
+from contract.code.languages.javascript.resolver import NodeResolver
+
+LANGUAGE = Language(
+    name="javascript",
+    lower=lower,
+    resolver=NodeResolver,
+    constructor="constructor",
+    empty_is_false=False,
+    test_marks=re.compile(
+        r"""^[ \t]{0,8}(?:describe|it|test|suite)(?:\.(?:each|only|skip|describe|serial))?\(\s*['"`\[]"""
+        r"""|(?:from |require\()['"](?:node:test|bun:test|vitest|mocha|chai|ava|tape?|supertest"""
+        r"""|@jest/globals|@playwright/test|@testing-library/[\w-]+)['"]""",
+        re.MULTILINE,
+    ),
+)
