@@ -1,6 +1,7 @@
 """A project's configuration, from `audit.toml` or the `[tool.audit]` table of `pyproject.toml`."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -10,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationInfo, create_model
 
-from contract.datafiles import DataModel, KeyPath, load_toml, read_text, read_toml
+from contract.datafiles import DataModel, KeyPath, load_toml, locate, read_text, read_toml
 from contract.errors import ConfigurationError
 from contract.finding import Severity
 
@@ -56,14 +57,20 @@ def _project_file(path: Path, info: ValidationInfo) -> Path:
     return resolved
 
 
-def _ignore_pattern(pattern: str) -> str:
+def is_ignore_pattern(pattern: str) -> bool:
     from pathspec import GitIgnoreSpec
 
     try:
         GitIgnoreSpec.from_lines([pattern])
-    except ValueError:
-        raise ValueError(f'"{pattern}" is not a pattern; write it as in .gitignore') from None
-    return pattern
+    except (ValueError, re.error):
+        return False
+    return True
+
+
+def _ignore_pattern(pattern: str) -> str:
+    if not is_ignore_pattern(pattern):
+        raise ValueError(f'"{pattern}" is not a pattern; write it as in .gitignore')
+    return pattern.removeprefix("./")
 
 
 ProjectFile = Annotated[Path, AfterValidator(_project_file)]
@@ -99,13 +106,19 @@ class Source:
 
 @dataclass(frozen=True)
 class Configuration:
+    root: Path
     settings: Settings
-    source: Source | None = None
+    source: Source
+    """Where it is written, or would be."""
     named_files: tuple[Path, ...] = ()
 
     def of(self, domain: str) -> BaseModel:
         settings: BaseModel = getattr(self.settings, domain)
         return settings
+
+    def error(self, keys: KeyPath, problem: str) -> ConfigurationError:
+        """An error that points at a key of the configuration file."""
+        return ConfigurationError(f"{locate(self.source.path, (*self.source.table, *keys))}: {problem}")
 
 
 def find_configuration(folder: Path) -> Source | None:
@@ -131,12 +144,12 @@ def load_configuration(root: Path, domains: Mapping[str, type[BaseModel]]) -> Co
     model = _settings_model(tuple(domains.items()))
     source = find_configuration(root)
     if source is None:
-        return Configuration(model())
+        return Configuration(root, model(), Source(root / "audit.toml"))
     if resolve_inside(root, source.path) is None:
         raise ConfigurationError(f"{source.path}: links out of the project; put a copy in its place")
     loading = _Loading(root)
     settings = load_toml(source.path, model, table=source.table, context=loading)
-    return Configuration(settings, source, tuple(loading.files))
+    return Configuration(root, settings, source, tuple(loading.files))
 
 
 @cache

@@ -29,6 +29,7 @@ _EXPECTED_IN_TOML = {
     "path_type": "should be a path, in quotes",
     "bool_type": "should be true or false",
     "bool_parsing": "should be true or false",
+    "int_type": "should be a whole number",
     "int_parsing": "should be a whole number",
     "int_from_float": "should be a whole number",
     "float_parsing": "should be a number",
@@ -38,7 +39,9 @@ _EXPECTED_IN_TOML = {
 class DataModel(BaseModel):
     """Immutable, refuses unknown keys, and costs nothing until its first use."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, defer_build=True, json_schema_serialization_defaults_required=True
+    )
 
 
 def load_toml(path: Path, model: type[Model], *, table: KeyPath = (), context: object = None) -> Model:

@@ -1,6 +1,14 @@
-"""The failures that the gate expects, and can explain without a traceback."""
+"""The ways in which a command can end, and the failures that it can explain without a traceback."""
 
 from collections.abc import Iterable
+from enum import IntEnum
+
+
+class ExitCode(IntEnum):
+    PASSED = 0
+    BLOCKED = 1
+    MISCONFIGURED = 2
+    INCOMPLETE = 3
 
 
 class ConfigurationError(Exception):

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 from contract.datafiles import DataModel
 
 Band = Literal[1, 2, 3]
-Severity = Annotated[int, Field(ge=0, le=5)]
+Severity = Annotated[int, Field(ge=0, le=5, strict=True)]
 Confidence = Annotated[float, Field(ge=0, le=1)]
 
 SEVERITY_NAMES = ("info", "minor", "low", "medium", "high", "critical")
@@ -56,6 +56,14 @@ class Step:
     note: str
 
 
+@dataclass(frozen=True, slots=True)
+class Excuse:
+    """Why a finding cannot block: the policy only reports its kind, or a person has confirmed it false."""
+
+    kind: Literal["report-only", "false-positive"]
+    reason: str
+
+
 class Finding(DataModel):
     """One flaw."""
 
@@ -78,5 +86,9 @@ class Finding(DataModel):
     confidence: Confidence
     reachability: Reachability
     severity: Severity = Field(default=0, description="Set by the domain's policy alone.")
-    excuse: str | None = Field(default=None, description="Why the finding cannot block, if it cannot.")
+    excuse: Excuse | None = None
     blocking: bool = False
+
+    @property
+    def is_false_positive(self) -> bool:
+        return self.excuse is not None and self.excuse.kind == "false-positive"

@@ -6,7 +6,7 @@ from typing import Protocol
 from pydantic import ConfigDict, Field
 
 from contract.datafiles import DataModel
-from contract.finding import Finding
+from contract.finding import Excuse, Finding
 from contract.rules import Rule
 
 
@@ -31,10 +31,10 @@ class Governance(Protocol):
     def rules(self) -> Sequence[Rule]:
         """Every rule of the domain, with the status and floors that are in force."""
 
-    def severity(self, rule: Rule) -> int:
-        """From 0 to 5."""
+    def severity(self, rule: str) -> int:
+        """From 0 to 5, for the rule with this id."""
 
-    def excuse(self, finding: Finding) -> str | None:
+    def excuse(self, finding: Finding) -> Excuse | None:
         """Why the finding may never block, if that is so."""
 
     def blocks(self, finding: Finding) -> bool:

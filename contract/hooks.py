@@ -5,11 +5,11 @@ A hook's implementation names only the arguments that it needs.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import pluggy
 from pydantic import BaseModel
 
+from contract.configuration import Configuration
 from contract.finding import Band
 from contract.governance import Governance, Score
 from contract.outcome import Outcome
@@ -74,7 +74,7 @@ class DomainHooks:
 
     @_hookspec(firstresult=True)
     def govern(
-        self, rules: Sequence[Rule], settings: BaseModel, root: Path, detectors: Sequence[str]
+        self, domain: str, configuration: Configuration, rules: Sequence[Rule], detectors: Sequence[str]
     ) -> Governance:
-        """Apply a project's settings to the shipped `rules`. Runs before any file is read."""
+        """Apply a project's configuration to the shipped `rules`. Runs before any file is read."""
         raise NotImplementedError

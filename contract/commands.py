@@ -1,0 +1,100 @@
+"""What the commands of `audit-gate` do, apart from reading their arguments."""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from contract.console import emit, to_json
+from contract.discovery import discover
+from contract.errors import ConfigurationError, ExitCode, suggest
+from contract.project import open_project
+from contract.reports.catalogue import describe_rule, write_rule, write_rule_list
+from contract.reports.findings import FindingWriter
+from contract.reports.formats import Format, ListingFormat
+from contract.reports.page import Page
+from contract.reports.progress import show_progress
+from contract.reports.sarif import to_sarif
+from contract.reports.schemas import json_schema
+from contract.reports.terminal import write_report
+from contract.scan.artifacts import keep_in_cache, write_artifacts
+from contract.scan.options import Options
+from contract.scan.run import ScanResult, scan
+from contract.selection.scope import find_scope
+
+_FINDING_ID = re.compile(r"[0-9a-f]{4,}")
+
+
+def scan_and_report(
+    paths: Sequence[Path],
+    options: Options,
+    *,
+    form: Format,
+    output: Path | None,
+    artifacts: Path | None,
+    everything: bool,
+) -> ExitCode:
+    """A report that goes to a file is accompanied by the terminal report."""
+    result = _scan(paths, options)
+    if artifacts:
+        write_artifacts(result.report, artifacts)
+    elif options.use_cache:
+        keep_in_cache(result.report, result.project.root)
+    if output:
+        emit(_render(result, form, Page(), everything), output)
+    emit(_render(result, Format.TERMINAL if output else form, Page.for_stream(sys.stdout), everything))
+    return result.report.verdict.exit_code
+
+
+def list_rules(path: Path, own_domains: Sequence[Path], form: ListingFormat) -> None:
+    project = open_project(find_scope([path]).root, discover(*own_domains))
+    if form == ListingFormat.JSON:
+        emit(to_json([describe_rule(project, rule) for rule in project.rules.values()]))
+    else:
+        emit(str(write_rule_list(Page.for_stream(sys.stdout), project)))
+
+
+def explain(name: str, path: Path, options: Options, form: ListingFormat) -> None:
+    """A finding is looked up in a new scan, so that what is shown is true of the code as it stands."""
+    project = open_project(find_scope([path]).root, discover(*options.own_domains))
+    page = Page.for_stream(sys.stdout)
+    if rule := project.rules.get(name):
+        data = describe_rule(project, rule)
+        write_rule(page, project, rule)
+    elif _FINDING_ID.fullmatch(name):
+        result = _scan([path], options)
+        findings = [finding for finding in result.report.findings if finding.id.startswith(name)]
+        if not findings:
+            raise ConfigurationError(
+                f'no finding in {path} has the id "{name}"; name the path that was scanned'
+            )
+        if len(findings) > 1:
+            raise ConfigurationError(
+                f'{len(findings)} findings have an id that starts "{name}"; give all of it'
+            )
+        data = findings[0].model_dump(mode="json")
+        FindingWriter(page, result).group(findings, in_full=1)
+    else:
+        raise ConfigurationError(
+            f'"{name}" is neither a rule nor a finding\'s id; {suggest(name, project.rules)}'
+        )
+    emit(to_json(data) if form == ListingFormat.JSON else str(page))
+
+
+def show_schema(name: str, own_domains: Sequence[Path]) -> None:
+    emit(to_json(json_schema(name, discover(*own_domains))))
+
+
+def _scan(paths: Sequence[Path], options: Options) -> ScanResult:
+    with show_progress() as progress:
+        return scan(find_scope(paths), options, progress)
+
+
+def _render(result: ScanResult, form: Format, page: Page, everything: bool) -> str:
+    match form:
+        case Format.TERMINAL:
+            return str(write_report(page, result, everything=everything))
+        case Format.JSON:
+            return to_json(result.report.model_dump(mode="json"))
+        case Format.SARIF:
+            return to_json(to_sarif(result))

@@ -1,0 +1,82 @@
+"""A command's dealings with its caller: what it prints, and how it ends when something goes wrong."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import typer
+
+from contract.errors import ConfigurationError, ExitCode
+from contract.reports.page import printable
+
+
+def new_app(name: str, summary: str) -> typer.Typer:
+    """A program that has --help and --version."""
+    app = typer.Typer(
+        name=name,
+        help=summary,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+    def show_version(wanted: bool) -> None:
+        if wanted:
+            from importlib.metadata import version
+
+            emit(f"{name} {version('audit-platform')}\n")
+            raise typer.Exit
+
+    option = typer.Option(False, "--version", callback=show_version, is_eager=True, help="Show the version.")
+
+    @app.callback()
+    def _main(version: bool = option) -> None:
+        pass
+
+    return app
+
+
+@contextmanager
+def explaining_failures() -> Iterator[None]:
+    """End with a message and an exit code that is neither "passed" nor "blocked", and with no traceback."""
+    try:
+        yield
+    except ConfigurationError as error:
+        for line in str(error).split("\n"):
+            _complain(line.removeprefix(f"{Path.cwd()}{os.sep}"))
+        raise typer.Exit(ExitCode.MISCONFIGURED) from None
+    except Exception as error:
+        if os.environ.get("AUDIT_DEBUG"):
+            raise
+        _complain(f"could not finish: {type(error).__name__}: {error}; set AUDIT_DEBUG=1 to see where")
+        raise typer.Exit(ExitCode.INCOMPLETE) from None
+
+
+def to_json(data: object) -> str:
+    """In ASCII, so that no character of the scanned tree can act on a terminal."""
+    return json.dumps(data, indent=2) + "\n"
+
+
+def emit(text: str, file: Path | None = None) -> None:
+    if file:
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text, encoding="utf-8")
+        except OSError as error:
+            raise ConfigurationError(f"{file}: {error.strerror}; give --output a writable file") from None
+        return
+    encoding = sys.stdout.encoding or "utf-8"
+    # A reader that stops early, such as `head`, must not change the exit code.
+    try:
+        typer.echo(text.encode(encoding, "backslashreplace").decode(encoding), nl=False)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _complain(message: str) -> None:
+    typer.echo(f"error: {printable(message)}", err=True)

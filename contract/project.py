@@ -1,0 +1,59 @@
+"""A project: its configuration, and the detectors and governed rules that follow from it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from contract.configuration import Configuration, load_configuration
+from contract.discovery import Detector, Domain
+from contract.errors import ConfigurationError, suggest
+from contract.governance import Governance
+from contract.rules import Rule, Status, index_rules
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    configuration: Configuration
+    domains: Sequence[Domain]
+    detectors: Mapping[str, Detector]
+    governance: Mapping[str, Governance]
+    """By the name of the domain."""
+    rules: Mapping[str, Rule]
+
+    def running_rules(self, detector: Detector) -> list[Rule]:
+        own = (rule for rule in self.rules.values() if rule.detector == detector.name)
+        return [rule for rule in own if rule.status != Status.DISABLED]
+
+    def severity(self, rule: Rule) -> int:
+        return self.governance[self.detectors[rule.detector].domain].severity(rule.id)
+
+
+def open_project(root: Path, domains: Sequence[Domain]) -> Project:
+    """Load and check everything that governs a scan of `root`, before any source is read."""
+    configuration = load_configuration(root, {domain.name: domain.formats.settings for domain in domains})
+    detectors = _index_detectors(domains)
+    for index, name in enumerate(configuration.settings.skip):
+        if name not in detectors:
+            raise configuration.error(["skip", index], f"unknown detector; {suggest(name, detectors)}")
+    governance: dict[str, Governance] = {
+        domain.name: domain.hooks.govern(
+            rules=[rule for detector in domain.detectors for rule in detector.rules],
+            domain=domain.name,
+            configuration=configuration,
+            detectors=[detector.name for detector in domain.detectors],
+        )
+        for domain in domains
+    }
+    rules = index_rules(rule for governed in governance.values() for rule in governed.rules)
+    return Project(root, configuration, domains, detectors, governance, rules)
+
+
+def _index_detectors(domains: Sequence[Domain]) -> dict[str, Detector]:
+    by_name: dict[str, Detector] = {}
+    for domain in domains:
+        for detector in domain.detectors:
+            if by_name.setdefault(detector.name, detector) is not detector:
+                problem = f'another detector is called "{detector.name}"; rename its folder'
+                raise ConfigurationError(f"{domain.folder}: {problem}")
+    return by_name

@@ -1,0 +1,102 @@
+"""Findings for the terminal: the place, the path to it, and the fix."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from contract.finding import SEVERITY_NAMES, Finding, Place
+from contract.reports.excerpts import cells, quote
+from contract.reports.page import Page, Span, Style
+from contract.scan.run import ScanResult
+from contract.wording import count
+
+SEVERITY_STYLES = (Style.FAINT, Style.FAINT, Style.NOTE, Style.WARNING, Style.BAD, Style.BAD)
+
+
+def severity_label(severity: int) -> tuple[str, Style]:
+    return SEVERITY_NAMES[severity].upper(), SEVERITY_STYLES[severity]
+
+
+@dataclass(frozen=True)
+class FindingWriter:
+    page: Page
+    result: ScanResult
+
+    def group(self, findings: Sequence[Finding], in_full: int) -> None:
+        """Findings of one rule under one heading, so that its reason and fix are given once."""
+        first = findings[0]
+        self._heading(first, len(findings))
+        for finding in findings[:in_full]:
+            self._occurrence(finding)
+        self.page.gap()
+        for finding in findings[in_full:]:
+            self.page.line(
+                "  also at ", (self.where(finding.place), Style.PLACE), (f"  {finding.id}", Style.FAINT)
+            )
+        self.page.gap()
+        self.page.paragraph(("  Why  ", Style.STRONG), first.why)
+        self.page.paragraph(("  Fix  ", Style.GOOD), first.fix)
+        self.page.gap()
+
+    def where(self, place: Place) -> str:
+        """From the current folder if that is near, so that the terminal can open it."""
+        root, here = self.result.project.root, Path.cwd()
+        is_near = root.is_relative_to(here) or here.is_relative_to(root)
+        return f"{os.path.relpath(root / place.path, here) if is_near else place.path}:{place.line}"
+
+    def _heading(self, finding: Finding, places: int) -> None:
+        label, style = severity_label(finding.severity)
+        facts = [finding.rule, finding.weakness, *([count(places, "place")] if places > 1 else [])]
+        self.page.gap()
+        self.page.line(("-" * self.page.width, Style.FAINT))
+        self.page.line(
+            (label, style),
+            (f"  {finding.title}", Style.STRONG),
+            (f"  {', '.join(dict.fromkeys(facts))}", Style.FAINT),
+            ("  BLOCKS" if finding.blocking else "", Style.BAD),
+        )
+
+    def _occurrence(self, finding: Finding) -> None:
+        self.page.gap()
+        symbol = f" in {finding.symbol}" if finding.symbol else ""
+        self.page.line("  ", (f"{self.where(finding.place)}:{finding.place.column}", Style.PLACE), symbol)
+        if finding.message != finding.title:
+            self.page.paragraph("  ", finding.message)
+        self._excerpt(finding.place, SEVERITY_STYLES[finding.severity])
+        self._trace(finding)
+        if finding.excuse:
+            self.page.paragraph("  ", f"{finding.excuse.kind.replace('-', ' ')}: {finding.excuse.reason}")
+        reach = "reach unknown" if finding.reachability == "unknown" else finding.reachability
+        self.page.line((f"  {reach}, confidence {finding.confidence:.0%}, id {finding.id}", Style.FAINT))
+
+    def _excerpt(self, place: Place, style: Style) -> None:
+        digits = len(str(place.end_line)) + 4
+        lines = quote(self.result.source, place, self.page.width - digits - 3)
+        self.page.gap()
+        for line in lines:
+            gutter = (f"{line.number:>{digits}} | ", Style.FAINT)
+            self.page.line(gutter, line.before, (line.marked, Style.STRONG), line.after)
+        empty_gutter: Span = (f"{'':>{digits}} | ", Style.FAINT)
+        if len(lines) == 1:
+            self.page.line(empty_gutter, " " * cells(lines[0].before), ("^" * cells(lines[0].marked), style))
+        elif lines and lines[-1].number < place.end_line:
+            self.page.line(empty_gutter, ("...", Style.FAINT))
+        self.page.gap()
+
+    def _trace(self, finding: Finding) -> None:
+        places = [self.where(step.place) for step in finding.trace]
+        column = max(map(len, places), default=0)
+        # The dangerous line is quoted above, and no line needs quoting twice.
+        quoted = {(finding.place.path, finding.place.line)}
+        for number, (step, place) in enumerate(zip(finding.trace, places, strict=True), 1):
+            self.page.line(
+                (f"  {number:>3}. ", Style.FAINT), (f"{place:<{column}}", Style.PLACE), f"  {step.note}"
+            )
+            if (step.place.path, step.place.line) not in quoted:
+                quoted.add((step.place.path, step.place.line))
+                for line in quote(self.result.source, step.place, self.page.width - 9, max_lines=1):
+                    self.page.line(
+                        ("       | " + line.before, Style.FAINT), line.marked, (line.after, Style.FAINT)
+                    )
+        self.page.gap()

@@ -1,0 +1,115 @@
+"""The report as SARIF 2.1.0, within what GitHub code scanning accepts."""
+
+from typing import Any
+from urllib.parse import quote
+
+from contract.finding import Finding, Place
+from contract.rules import Rule, Status
+from contract.scan.manifest import Coverage
+from contract.scan.run import ScanResult
+
+Json = dict[str, Any]
+
+SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+MAX_DESCRIPTION = 1024
+MAX_TAGS = 10
+
+# By severity. The figures fall in the bands that GitHub calls low, medium, high and critical.
+LEVELS = ("note", "note", "note", "warning", "error", "error")
+SECURITY_SEVERITIES = ("0.0", "1.0", "3.0", "5.5", "8.0", "9.5")
+
+
+def to_sarif(result: ScanResult) -> Json:
+    report, project = result.report, result.project
+    rules = [rule for rule in project.rules.values() if rule.status == Status.ENABLED]
+    indexes = {rule.id: index for index, rule in enumerate(rules)}
+    coverage = report.manifest.coverage
+    run = {
+        "tool": {
+            "driver": {
+                "name": "audit-gate",
+                "semanticVersion": report.manifest.tool_version,
+                "rules": [_rule(rule, project.severity(rule)) for rule in rules],
+            }
+        },
+        "columnKind": "unicodeCodePoints",
+        "invocations": [
+            {
+                "executionSuccessful": all(gap.waiver for gap in coverage.gaps),
+                "exitCode": int(report.verdict.exit_code),
+                "exitCodeDescription": report.verdict.summary,
+                "toolExecutionNotifications": _notifications(coverage),
+            }
+        ],
+        # GitHub ignores SARIF's suppressions, so a confirmed false positive is left out instead.
+        "results": [
+            _result(finding, indexes[finding.rule])
+            for finding in report.findings
+            if not finding.is_false_positive
+        ],
+    }
+    return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _rule(rule: Rule, severity: int) -> Json:
+    properties: Json = {"tags": list(dict.fromkeys(rule.report_tags))[:MAX_TAGS]}
+    if "security" in rule.report_tags:
+        properties["security-severity"] = SECURITY_SEVERITIES[severity]
+    return {
+        "id": rule.id,
+        "shortDescription": {"text": rule.title[:MAX_DESCRIPTION]},
+        "fullDescription": {"text": rule.why[:MAX_DESCRIPTION]},
+        "help": {"text": f"{rule.why}\n\nFix: {rule.fix}"},
+        "defaultConfiguration": {"level": LEVELS[severity]},
+        "properties": properties,
+    }
+
+
+def _result(finding: Finding, rule_index: int) -> Json:
+    location = _location(finding.place)
+    if finding.symbol:
+        location["logicalLocations"] = [{"fullyQualifiedName": finding.symbol}]
+    result = {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": "error" if finding.blocking else LEVELS[finding.severity],
+        "message": _message(finding.message),
+        "locations": [location],
+        "partialFingerprints": {"findingId/v1": finding.id},
+        "properties": finding.model_dump(
+            mode="json", include={"class_", "severity", "confidence", "reachability", "band", "blocking"}
+        ),
+    }
+    if finding.trace:
+        steps = [
+            {"location": _location(step.place) | {"message": _message(step.note)}} for step in finding.trace
+        ]
+        result["codeFlows"] = [{"threadFlows": [{"locations": steps}]}]
+    return result
+
+
+def _location(place: Place) -> Json:
+    region = {
+        "startLine": place.line,
+        "startColumn": place.column,
+        "endLine": place.end_line,
+        "endColumn": place.end_column,
+    }
+    return {"physicalLocation": {"artifactLocation": {"uri": quote(place.path)}, "region": region}}
+
+
+def _notifications(coverage: Coverage) -> list[Json]:
+    gaps = [
+        ("warning", f"{gap.reason} (waived: {gap.waiver})") if gap.waiver else ("error", gap.reason)
+        for gap in coverage.gaps
+    ]
+    skips = [("note", f"{skip.path}: {skip.reason}") for skip in coverage.skips if not skip.kind.is_gap]
+    unread = [
+        ("warning", f"{language} files not read: {files}") for language, files in coverage.unread.items()
+    ]
+    return [{"level": level, "message": _message(text)} for level, text in (*gaps, *unread, *skips)]
+
+
+def _message(text: str) -> Json:
+    # SARIF reads [text](address) as a link, which scanned code must not be able to plant.
+    return {"text": text.replace("](", "] (")}

@@ -1,0 +1,22 @@
+"""The JSON Schemas of what a scan writes, generated from its models."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import BaseModel
+
+from contract.discovery import Domain
+from contract.errors import ConfigurationError, suggest
+from contract.finding import Finding
+from contract.scan.manifest import Manifest
+from contract.scan.run import Report
+
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
+
+
+def json_schema(name: str, domains: Iterable[Domain]) -> dict[str, Any]:
+    models: dict[str, type[BaseModel]] = {"report": Report, "finding": Finding, "manifest": Manifest}
+    models |= {f"{domain.name}-score": domain.formats.score for domain in domains if domain.formats.score}
+    if name not in models:
+        raise ConfigurationError(f'there is no schema called "{name}"; {suggest(name, models)}')
+    return {"$schema": DIALECT, **models[name].model_json_schema(mode="serialization")}

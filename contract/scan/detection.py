@@ -1,0 +1,133 @@
+"""Run the detectors, each apart from the others, or recall what they found last time."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import msgspec
+
+from contract.discovery import Detector
+from contract.errors import ConfigurationError, WorkerDiedError
+from contract.finding import Place
+from contract.outcome import Match, Outcome
+from contract.rules import Rule
+from contract.scan.cache import content_digest
+from contract.scan.context import Scan
+from contract.scan.manifest import DetectorState
+from contract.scan.masking import Mask
+
+DETERMINISTIC_BAND = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    detector: str
+    state: DetectorState
+    reason: str = ""
+    outcome: Outcome = field(default_factory=Outcome)
+
+
+def run_detectors(scan: Scan) -> tuple[Run, ...]:
+    """The outcomes hold no source text and no secret."""
+    uncached: dict[str, str] = {}
+    runs = [_run(scan, detector, uncached) for detector in scan.project.detectors.values()]
+    mask = Mask(scan.target, secret_places(runs, scan.project.rules))
+    runs = [replace(run, outcome=_masked(run.outcome, scan.project.rules, mask)) for run in runs]
+    # What could not be read may be readable next time, with no change that the key would show.
+    complete = (run for run in runs if not any(skip.kind.is_gap for skip in run.outcome.skips))
+    scan.target.cache.put_many(
+        {
+            uncached[run.detector]: msgspec.msgpack.encode(run.outcome)
+            for run in complete
+            if run.detector in uncached
+        }
+    )
+    return tuple(runs)
+
+
+def secret_places(runs: Iterable[Run], rules: Mapping[str, Rule]) -> Iterator[Place]:
+    return (match.place for run in runs for match in run.outcome.matches if rules[match.rule].masks)
+
+
+def _run(scan: Scan, detector: Detector, uncached: dict[str, str]) -> Run:
+    """A fresh outcome that may be cached leaves its key in `uncached`."""
+    if reason := _reason_to_skip(scan, detector):
+        return Run(detector.name, DetectorState.SKIPPED, reason)
+    rules = scan.project.running_rules(detector)
+    if not rules:
+        return Run(detector.name, DetectorState.IDLE, "all its rules are disabled")
+    settings = scan.project.configuration.of(detector.domain)
+    try:
+        if not detector.hooks.applies_to(target=scan.target, settings=settings):
+            return Run(detector.name, DetectorState.IDLE, "nothing here for it")
+        key = _cache_key(scan, detector, rules)
+        if stored := scan.target.cache.get_many([key]):
+            return Run(
+                detector.name, DetectorState.RAN, outcome=msgspec.msgpack.decode(stored[key], type=Outcome)
+            )
+        outcome = detector.hooks.check(target=scan.target, rules=rules, settings=settings)
+        outcome = _admit(outcome, rules)
+    except ConfigurationError:
+        raise
+    except Exception as error:
+        if os.environ.get("AUDIT_DEBUG"):
+            raise
+        return Run(detector.name, DetectorState.FAILED, _describe(error))
+    if detector.claims.band == DETERMINISTIC_BAND:
+        uncached[detector.name] = key
+    return Run(detector.name, DetectorState.RAN, outcome=outcome)
+
+
+def _reason_to_skip(scan: Scan, detector: Detector) -> str | None:
+    if detector.name in scan.options.skip:
+        return "--skip"
+    if scan.options.only:
+        return None if detector.name in scan.options.only else "--only"
+    configuration = scan.project.configuration
+    return (
+        f"skip in {configuration.source.path.name}" if detector.name in configuration.settings.skip else None
+    )
+
+
+def _cache_key(scan: Scan, detector: Detector, rules: Sequence[Rule]) -> str:
+    configuration = scan.project.configuration
+    inputs = [
+        scan.inventory.digest,
+        configuration.of(detector.domain).model_dump_json(),
+        *(rule.model_dump_json() for rule in rules),
+        *(content_digest(path.read_bytes()) for path in configuration.named_files),
+    ]
+    return f"outcome:{detector.name}:{content_digest(msgspec.json.encode(inputs))}"
+
+
+def _admit(outcome: Outcome, rules: Sequence[Rule]) -> Outcome:
+    """Check the outcome while a fault in it still costs only this detector, and drop the tokens' text."""
+    known = {rule.id for rule in rules}
+    for match in outcome.matches:
+        if match.rule not in known:
+            raise ValueError(f'it matched "{match.rule}", which is not among the rules it was given')
+        if not 0 <= match.confidence <= 1:
+            raise ValueError(f'it matched "{match.rule}" with a confidence of {match.confidence}')
+    matches = [replace(match, tokens=content_digest(match.tokens.encode())) for match in outcome.matches]
+    plain = Outcome(matches, list(outcome.examined), list(outcome.skips))
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(plain), type=Outcome)
+
+
+def _masked(outcome: Outcome, rules: Mapping[str, Rule], mask: Mask) -> Outcome:
+    matches = (
+        _without_secret(match, mask) if rules[match.rule].masks else match for match in outcome.matches
+    )
+    return replace(outcome, matches=[mask.hide_in(match) for match in matches])
+
+
+def _without_secret(match: Match, mask: Mask) -> Match:
+    """A weak password could be guessed from a hash of it, so its id comes from the masked line."""
+    line = mask.line(match.place.path, match.place.line) or ""
+    words = "".join(character for character in line if character.isalnum())
+    return replace(match, tokens=content_digest(words.encode()))
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, WorkerDiedError):
+        return str(error)
+    return f"{type(error).__name__}: {error!s:.200}".removesuffix(": ")

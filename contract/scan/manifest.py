@@ -1,0 +1,75 @@
+"""The manifest: what a scan examined, what it did not, and under which rules."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from contract.configuration import GapKind
+from contract.datafiles import DataModel
+from contract.finding import Band
+from contract.governance import Score
+from contract.outcome import Skip
+from contract.rules import Status
+
+
+class DetectorState(StrEnum):
+    """`idle`: it had nothing to do. `skipped`: the user turned it off."""
+
+    RAN = "ran"
+    IDLE = "idle"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+class DetectorRecord(DataModel):
+    name: str
+    domain: str
+    band: Band
+    classes: tuple[str, ...]
+    state: DetectorState
+    reason: str
+    examined: int = Field(description="The number of files.")
+
+
+class RuleRecord(DataModel):
+    """How many findings a rule made, and what became of them."""
+
+    id: str
+    status: Status
+    reported: int
+    shadowed: int
+    below_floor: int
+
+
+class Gap(DataModel):
+    """Something that should have been examined and was not. Unless waived, it makes the scan incomplete."""
+
+    kind: GapKind
+    subject: str
+    reason: str
+    remedy: str
+    waiver: str | None = Field(default=None, description="The reason that the project gave for waiving it.")
+
+
+class Coverage(DataModel):
+    """Counts of files, within the paths that were asked for."""
+
+    examined: dict[str, int] = Field(description="By language.")
+    unread: dict[str, int] = Field(description="Source that no detector read, by language.")
+    left_out: dict[str, int] = Field(description="Code that is not the project's own source, by role.")
+    excluded: int = Field(description="By the configuration.")
+    skips: tuple[Skip, ...]
+    gaps: tuple[Gap, ...]
+
+
+class Manifest(DataModel):
+    """What a scan examined, what it did not, and under which rules."""
+
+    version: Literal[1] = 1
+    tool_version: str
+    paths: tuple[str, ...] = Field(description="What was asked for, from the project's root.")
+    detectors: tuple[DetectorRecord, ...]
+    rules: tuple[RuleRecord, ...]
+    coverage: Coverage
+    scores: dict[str, Score] = Field(description="By domain.")

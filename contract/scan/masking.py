@@ -1,0 +1,86 @@
+"""Keep the values of secrets out of everything that a scan stores or shows."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate
+
+from contract.errors import UnreadableFileError
+from contract.finding import Place, Step
+from contract.outcome import Match
+from contract.target import Target
+
+# A shorter value, such as "admin", is also an ordinary word: elsewhere it is masked only within quotes.
+DISTINCTIVE_LENGTH = 8
+
+# Comments are matched too, lest an apostrophe in one turn the literals after it inside out.
+_LITERAL_OR_COMMENT = re.compile(
+    r"""(?P<quote>"{3}|'{3}|["'`])(?P<literal>(?:\\.|(?!(?P=quote)).)*+)(?P=quote)?|(?:\#|//)[^\n]*""",
+    re.DOTALL,
+)
+
+
+class Mask:
+    """Stars out each secret where it stands and wherever its value recurs. Lengths are kept."""
+
+    def __init__(self, target: Target, secrets: Iterable[Place]) -> None:
+        self._target = target
+        self._places: dict[str, list[Place]] = defaultdict(list)
+        self._lines: dict[str, list[str]] = {}
+        self._values: set[str] = set()
+        for place in secrets:
+            self._places[place.path].append(place)
+        for path in self._places:
+            self._lines[path] = self._read_without_secrets(path)
+        patterns = [_pattern(value) for value in sorted(self._values, key=len, reverse=True) if value]
+        self._recurrence = re.compile("|".join(patterns)) if patterns else None
+
+    def hide(self, text: str) -> str:
+        return self._recurrence.sub(lambda found: _stars(found[0]), text) if self._recurrence else text
+
+    def hide_in(self, match: Match) -> Match:
+        trace = tuple(Step(step.place, self.hide(step.note)) for step in match.trace)
+        return replace(match, message=self.hide(match.message), trace=trace)
+
+    def line(self, path: str, number: int) -> str | None:
+        """A line of source that is safe to show, if the file can still be read."""
+        if path not in self._lines:
+            self._lines[path] = self._read_without_secrets(path)
+        lines = self._lines[path]
+        return self.hide(lines[number - 1]) if 0 < number <= len(lines) else None
+
+    def _read_without_secrets(self, path: str) -> list[str]:
+        try:
+            text = self._target.text(path)
+        except UnreadableFileError:
+            return []
+        if path not in self._places:
+            return text.split("\n")
+        starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        masked = list(text)
+        for place in self._places[path]:
+            start = starts[place.line - 1] + place.column - 1
+            end = starts[place.end_line - 1] + place.end_column - 1
+            for first, last in _secret_spans(text, start, end):
+                masked[first:last] = _stars(text[first:last])
+                self._values.update(line.strip() for line in text[first:last].split("\n"))
+        return "".join(masked).split("\n")
+
+
+def _secret_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The literals and comments of a place; all of it if it holds no literal, as in a .env file."""
+    found = list(_LITERAL_OR_COMMENT.finditer(text, start, end))
+    if any(piece["literal"] for piece in found):
+        yield from (piece.span("literal") if piece["quote"] else piece.span() for piece in found)
+    else:
+        yield start, end
+
+
+def _pattern(value: str) -> str:
+    escaped = re.escape(value)
+    return escaped if len(value) >= DISTINCTIVE_LENGTH else rf"""(?<=["'`]){escaped}(?=["'`])"""
+
+
+def _stars(secret: str) -> str:
+    return re.sub(".", "*", secret)

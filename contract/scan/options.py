@@ -1,0 +1,20 @@
+"""What the caller asks of a scan, beyond the project's configuration."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from contract.configuration import LeftOutRole
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    only: Collection[str] = ()
+    skip: Collection[str] = ()
+    include: Collection[LeftOutRole] = ()
+    fail_on: int | None = None
+    min_score: float | None = None
+    jobs: int | None = None
+    """One for each core, if unset."""
+    use_cache: bool = False
+    own_domains: Sequence[Path] = ()

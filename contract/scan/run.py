@@ -1,0 +1,57 @@
+"""Scan in this process. Domains and their rules are loaded once, however many scans follow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from contract.datafiles import DataModel
+from contract.finding import Finding
+from contract.project import Project
+from contract.scan import pipeline
+from contract.scan.context import prepare
+from contract.scan.detection import secret_places
+from contract.scan.manifest import Manifest
+from contract.scan.masking import Mask
+from contract.scan.options import Options
+from contract.scan.stages import run_stages
+from contract.scan.verdict import Verdict
+from contract.selection.scope import Scope
+from contract.target import Progress, no_progress
+
+
+class Report(DataModel):
+    """The result of a scan. The same input gives the same bytes."""
+
+    version: Literal[1] = 1
+    verdict: Verdict
+    findings: tuple[Finding, ...] = Field(description="Worst first.")
+    manifest: Manifest
+
+
+@dataclass(frozen=True)
+class ScanResult:
+    report: Report
+    shadowed: Sequence[Finding]
+    """Made by rules in shadow. Like those below their rule's floors, they are not rated."""
+    below_floor: Sequence[Finding]
+    project: Project
+    source: Mask
+    """The only way that a report may quote the source."""
+
+
+def scan(scope: Scope, options: Options, progress: Progress = no_progress) -> ScanResult:
+    context = prepare(scope, options, progress)
+    slots = run_stages(pipeline.STAGES, context)
+    report = Report(
+        verdict=slots[pipeline.VERDICT], findings=slots[pipeline.FINDINGS], manifest=slots[pipeline.MANIFEST]
+    )
+    source = Mask(context.target, secret_places(slots[pipeline.RUNS], context.project.rules))
+    return ScanResult(report, slots[pipeline.SHADOWED], slots[pipeline.BELOW_FLOOR], context.project, source)
+
+
+def scan_folder(folder: Path, options: Options | None = None) -> ScanResult:
+    """Scan a folder as a project of its own. By default nothing is cached or written."""
+    return scan(Scope(folder.resolve()), options or Options())

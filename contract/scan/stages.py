@@ -1,0 +1,78 @@
+"""Stages and their slot contracts: a stage may touch only the slots that it declares."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+Value = TypeVar("Value")
+Context = TypeVar("Context")
+
+
+class SlotContractError(Exception):
+    """A stage touched a slot that it did not declare, or left one unwritten that it did."""
+
+
+@dataclass(frozen=True)
+class Slot(Generic[Value]):
+    """A named result that passes between stages. It serialises without loss."""
+
+    name: str
+    type: type[Value]
+
+    def dump(self, value: Value) -> bytes:
+        return TypeAdapter(self.type).dump_json(value)
+
+    def load(self, data: bytes) -> Value:
+        return TypeAdapter(self.type).validate_json(data)
+
+
+@dataclass(frozen=True)
+class Slots:
+    """The slots as one reader sees them."""
+
+    reader: str
+    reads: Collection[Slot[Any]]
+    writes: Collection[Slot[Any]]
+    values: dict[Slot[Any], Any]
+
+    def __getitem__(self, slot: Slot[Value]) -> Value:
+        if slot not in self.reads:
+            raise SlotContractError(f'{self.reader} reads "{slot.name}" without declaring it')
+        value: Value = self.values[slot]
+        return value
+
+    def __setitem__(self, slot: Slot[Value], value: Value) -> None:
+        if slot not in self.writes:
+            raise SlotContractError(f'{self.reader} writes "{slot.name}" without declaring it')
+        self.values[slot] = value
+
+
+@dataclass(frozen=True)
+class Stage(Generic[Context]):
+    run: Callable[[Context, Slots], None]
+    reads: Collection[Slot[Any]]
+    writes: Collection[Slot[Any]]
+
+
+def stage(
+    *, reads: Collection[Slot[Any]] = (), writes: Collection[Slot[Any]]
+) -> Callable[[Callable[[Context, Slots], None]], Stage[Context]]:
+    return lambda run: Stage(run, reads, writes)
+
+
+def run_stages(stages: Iterable[Stage[Context]], context: Context) -> Mapping[Slot[Any], Any]:
+    values: dict[Slot[Any], Any] = {}
+    for current in stages:
+        name = current.run.__name__
+        _require(current.reads, values, f"{name} runs before the stage that writes")
+        current.run(context, Slots(name, current.reads, current.writes, values))
+        _require(current.writes, values, f"{name} did not write")
+    return values
+
+
+def _require(slots: Iterable[Slot[Any]], written: Collection[Slot[Any]], problem: str) -> None:
+    for slot in slots:
+        if slot not in written:
+            raise SlotContractError(f'{problem} "{slot.name}"')

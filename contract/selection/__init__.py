@@ -1,0 +1,1 @@
+"""Decide which files a scan sees, and what each of them is."""

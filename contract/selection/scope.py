@@ -1,0 +1,66 @@
+"""Find the project round the paths that the user named."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from contract.configuration import find_configuration
+from contract.errors import ConfigurationError
+from contract.git import top_level
+
+PROJECT_MARKERS = ("pyproject.toml", "setup.py", "manage.py", "package.json", "go.mod", "pom.xml")
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Analysis sees all of `root`. The report keeps to `paths` from it, where "" is the root itself."""
+
+    root: Path
+    paths: tuple[str, ...] = ("",)
+
+    def __contains__(self, path: str) -> bool:
+        return any(is_under(path, named) for named in self.paths)
+
+
+def is_under(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")
+
+
+def find_scope(paths: Sequence[Path]) -> Scope:
+    named = [_existing(path) for path in paths]
+    folders = [path if path.is_dir() else path.parent for path in named]
+    roots = {find_root(folder) for folder in folders}
+    common = Path(os.path.commonpath(list(roots)))
+    if len(roots) > 1 and any(find_configuration(root) or top_level(root) == root for root in roots):
+        first, second, *_ = sorted(roots)
+        raise ConfigurationError(f"{first} and {second} are separate projects; scan each on its own")
+    relative = {"/".join(path.relative_to(common).parts) for path in named}
+    return Scope(common, tuple(sorted(relative)))
+
+
+def find_root(folder: Path) -> Path:
+    """The nearest configured folder, else the git top level, else the nearest package, else `folder`."""
+    top = top_level(folder)
+    ancestry = [folder]
+    for parent in folder.parents:
+        if ancestry[-1] == top or _holds_many_projects(parent):
+            break
+        ancestry.append(parent)
+    configured = (parent for parent in ancestry if find_configuration(parent))
+    packaged = (parent for parent in ancestry if any((parent / name).is_file() for name in PROJECT_MARKERS))
+    return next(configured, None) or (top if top in ancestry else None) or next(packaged, folder)
+
+
+def _holds_many_projects(folder: Path) -> bool:
+    """A stray marker in a home folder, or one planted in /tmp, must not claim everything below it."""
+    sticky_and_open_to_all = 0o1002
+    is_shared = folder.stat().st_mode & sticky_and_open_to_all == sticky_and_open_to_all
+    return is_shared or folder in (folder.parent, Path("~").expanduser())
+
+
+def _existing(path: Path) -> Path:
+    try:
+        return Path(os.path.realpath(path, strict=True))
+    except OSError as error:
+        raise ConfigurationError(f"{path}: {error.strerror}; name a file or folder to scan") from None

@@ -1,0 +1,80 @@
+"""Security's governance: rules detect, the policy rates, the ledger tunes, and the score sums up."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from contract.finding import Excuse, Finding
+from contract.rules import Status
+from domains.security.ledger import Ledger
+from domains.security.policy import Rating
+from domains.security.rules import SecurityRule
+from domains.security.score import SecurityScore, compute_score, is_reachable_critical
+from domains.security.settings import ScoreSettings, SecuritySettings, Tuning
+
+
+@dataclass(frozen=True)
+class SecurityGovernance:
+    rules: Sequence[SecurityRule]
+    ratings: Mapping[str, Rating]
+    """By rule. Only a rule that is not enabled can lack one."""
+    false_positives: Mapping[str, str]
+    """The reason for each, by the finding's id."""
+    scoring: ScoreSettings
+
+    def severity(self, rule: str) -> int:
+        return self.ratings[rule].severity if rule in self.ratings else 0
+
+    def excuse(self, finding: Finding) -> Excuse | None:
+        if not self.ratings[finding.rule].static:
+            return Excuse("report-only", f"the policy leaves {finding.weakness} to dynamic testing")
+        reason = self.false_positives.get(finding.id)
+        return Excuse("false-positive", reason) if reason else None
+
+    def blocks(self, finding: Finding) -> bool:
+        return is_reachable_critical(finding)
+
+    def score(self, findings: Sequence[Finding], minimum: float | None) -> SecurityScore:
+        scoring = self.scoring
+        if minimum is not None:
+            scoring = scoring.model_copy(update={"minimum": minimum, "blocking": True})
+        in_shadow = (rule for rule in self.rules if rule.status == Status.SHADOW)
+        return compute_score(
+            findings, scoring, sorted({r.cwe for r in in_shadow if r.id not in self.ratings})
+        )
+
+
+def govern_rules(
+    rules: Sequence[SecurityRule], policy: Mapping[int, Rating], ledger: Ledger, settings: SecuritySettings
+) -> SecurityGovernance:
+    governed = [_tune(rule, ledger, settings) for rule in rules]
+    for rule in governed:
+        if rule.status == Status.ENABLED and rule.cwe not in policy:
+            raise rule.error(
+                "cwe",
+                f'the policy does not rate CWE-{rule.cwe}, so "{rule.id}" cannot be enabled; '
+                'rate it in a table named by security.policy, or set status = "shadow"',
+            )
+    return SecurityGovernance(
+        rules=governed,
+        ratings={rule.id: policy[rule.cwe] for rule in governed if rule.cwe in policy},
+        false_positives={entry.finding: entry.reason for entry in ledger.false_positives},
+        scoring=settings.score,
+    )
+
+
+def _tune(rule: SecurityRule, ledger: Ledger, settings: SecuritySettings) -> SecurityRule:
+    """The ledger, then the floors, then the configuration's word on this one rule."""
+    rule = _apply(ledger.rules.get(rule.id), rule)
+    floors = {
+        "threshold": max(rule.threshold, settings.floors.threshold),
+        "evidence_floor": max(
+            rule.evidence_floor, settings.floors.evidence_floor, key=lambda floor: floor.rank
+        ),
+    }
+    return _apply(settings.overrides.get(rule.id), rule.model_copy(update=floors))
+
+
+def _apply(tuning: Tuning | None, rule: SecurityRule) -> SecurityRule:
+    if tuning is None:
+        return rule
+    return rule.model_copy(update=tuning.model_dump(include=set(Tuning.model_fields), exclude_none=True))

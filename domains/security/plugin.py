@@ -1,0 +1,37 @@
+"""The security domain's hooks."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from contract.configuration import Configuration
+from contract.errors import suggest
+from contract.governance import Governance
+from contract.hooks import Formats, hookimpl
+from domains.security.governance import govern_rules
+from domains.security.ledger import load_ledger
+from domains.security.policy import load_policy
+from domains.security.rules import SecurityRule
+from domains.security.score import SecurityScore
+from domains.security.settings import SecuritySettings
+
+
+@hookimpl
+def formats() -> Formats:
+    return Formats(SecuritySettings, SecurityRule, SecurityScore)
+
+
+@hookimpl
+def govern(
+    domain: str, configuration: Configuration, rules: Sequence[SecurityRule], detectors: Sequence[str]
+) -> Governance:
+    settings = cast(SecuritySettings, configuration.of(domain))
+    own_rules = (
+        rule for path in dict.fromkeys(settings.rules) for rule in SecurityRule.load(path, detectors)
+    )
+    all_rules = [*rules, *own_rules]
+    known = {rule.id for rule in all_rules}
+    for name in settings.overrides:
+        if name not in known:
+            raise configuration.error([domain, "overrides", name], f"unknown rule; {suggest(name, known)}")
+    ledger = load_ledger(configuration.root, settings.ledger)
+    return govern_rules(all_rules, load_policy(settings.policy), ledger, settings)

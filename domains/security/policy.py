@@ -1,0 +1,83 @@
+"""The CWE policy: the only source of a security finding's severity and scope."""
+
+import csv
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from contract.datafiles import read_text
+from contract.discovery import INSTALLATION
+from contract.errors import ConfigurationError
+
+SHIPPED_TABLE = INSTALLATION / "taxonomy" / "security" / "severity.tsv"
+COLUMNS = ("CWE ID", "Flaw Severity", "Static", "Dynamic")
+SEVERITIES = {str(severity): severity for severity in range(6)}
+MARKS = {"x": True, "yes": True, "true": True, "": False, "no": False, "false": False}
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    severity: int
+    static: bool
+    """Whether reading the code can show the flaw. If not, it is reported, but neither scored nor blocking."""
+    dynamic: bool
+
+
+def load_policy(own_table: Path | None) -> Mapping[int, Rating]:
+    """The shipped policy, with the rows of a project's own table in place of its rows."""
+    return {**_shipped(), **_read_table(own_table)} if own_table else _shipped()
+
+
+@cache
+def _shipped() -> Mapping[int, Rating]:
+    return _read_table(SHIPPED_TABLE)
+
+
+def _read_table(path: Path) -> dict[int, Rating]:
+    ratings: dict[int, Rating] = {}
+    for line, cells in _rows(path):
+        try:
+            cwe, rating = _parse(*cells)
+            if ratings.setdefault(cwe, rating) != rating:
+                raise ValueError(f"CWE-{cwe} has another rating above; keep one of them")
+        except ValueError as error:
+            raise ConfigurationError(f"{path}:{line}: {error}") from None
+    return ratings
+
+
+def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line number and its cells under `COLUMNS`. Titles and other columns are ignored."""
+    lines = read_text(path).splitlines(keepends=True)
+    start = next((index for index, line in enumerate(lines) if "cwe id" in line.lower()), 0)
+    delimiter = max("\t,;", key="".join(lines[start : start + 1]).count)
+    reader = csv.reader(lines[start:], delimiter=delimiter, strict=True)
+    try:
+        header = [" ".join(cell.lower().split()) for cell in next(reader, [])]
+        for column in COLUMNS:
+            if column.lower() not in header:
+                problem = f'no "{column}" column; the header needs {", ".join(COLUMNS)}'
+                raise ConfigurationError(f"{path}:{start + 1}: {problem}")
+        for row in reader:
+            cells = dict(zip(header, (cell.strip() for cell in row), strict=False))
+            if any(cells.values()):
+                yield start + reader.line_num, [cells.get(column.lower(), "") for column in COLUMNS]
+    except csv.Error as error:
+        raise ConfigurationError(f"{path}:{start + reader.line_num}: {error}; check the quotes") from None
+
+
+def _parse(cwe: str, severity: str, static: str, dynamic: str) -> tuple[int, Rating]:
+    number = cwe.upper().removeprefix("CWE-").removesuffix(".0")
+    if not number.isdecimal():
+        raise ValueError(f'CWE ID: "{cwe}" is not a number; write it as 89 or CWE-89')
+    level = SEVERITIES.get(severity.removesuffix(".0"))
+    if level is None:
+        raise ValueError(f'Flaw Severity: "{severity}" is not a severity; use 0 to 5')
+    for column, mark in (("Static", static), ("Dynamic", dynamic)):
+        if mark.lower() not in MARKS:
+            raise ValueError(f'{column}: "{mark}" is not a mark; write X, or leave it empty')
+    rating = Rating(level, MARKS[static.lower()], MARKS[dynamic.lower()])
+    # A row that was cut short would otherwise stop its CWE from blocking.
+    if not (rating.static or rating.dynamic):
+        raise ValueError(f"CWE-{number} is neither static nor dynamic; write X under one of them")
+    return int(number), rating

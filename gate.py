@@ -1,0 +1,113 @@
+"""`audit-gate`: the commands and their arguments."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from contract import commands
+from contract.configuration import LeftOutRole
+from contract.console import explaining_failures, new_app
+from contract.reports.formats import Format, ListingFormat
+from contract.scan.options import Options
+
+app = new_app("audit-gate", "Tell whether code is safe to ship, and what was not looked at.")
+
+OwnDomains = Annotated[
+    list[Path] | None, Option("--domain", metavar="DIR", help="Also load the audit domain in this folder.")
+]
+Listing = Annotated[ListingFormat, Option("--format", help="How to print the result.")]
+ProjectPath = Annotated[Path, Argument(metavar="[PATH]", help="The project.", show_default=False)]
+Include = Annotated[list[LeftOutRole] | None, Option(help="Also analyse code of this kind.")]
+
+
+@app.command()
+def scan(
+    paths: Annotated[
+        list[Path] | None,
+        Argument(metavar="[PATH]...", help="What to report on; analysis sees the whole project round it."),
+    ] = None,
+    form: Annotated[
+        Format | None, Option("--format", help="The report's form. Default: by the suffix of --output.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write the report to this file.")
+    ] = None,
+    everything: Annotated[bool, Option("--all", help="Show every finding and skipped file in full.")] = False,
+    only: Annotated[list[str] | None, Option(metavar="DETECTOR", help="Run only this detector.")] = None,
+    skip: Annotated[list[str] | None, Option(metavar="DETECTOR", help="Go without this detector.")] = None,
+    include: Include = None,
+    fail_on: Annotated[
+        int | None, Option(min=0, max=5, metavar="N", help="Block severity N and up, at any reachability.")
+    ] = None,
+    min_score: Annotated[
+        int | None, Option(min=0, max=100, metavar="N", help="Block a score under N.")
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. Default: one per core."),
+    ] = None,
+    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the cache.")] = False,
+    artifacts: Annotated[
+        Path | None, Option(metavar="DIR", help="Write the report, manifest and score here, as JSON.")
+    ] = None,
+    own_domains: OwnDomains = None,
+) -> None:
+    """Scan a project for flaws.
+
+    Exits with 0 if nothing blocks, 1 if something does, 2 for a wrong call or configuration, and 3 if
+    the scan is incomplete.
+    """
+    options = Options(
+        only=only or (),
+        skip=skip or (),
+        include=include or (),
+        fail_on=fail_on,
+        min_score=min_score,
+        jobs=jobs,
+        use_cache=not no_cache,
+        own_domains=own_domains or (),
+    )
+    with explaining_failures():
+        exit_code = commands.scan_and_report(
+            paths or [Path()],
+            options,
+            form=form or Format.for_file(output),
+            output=output,
+            artifacts=artifacts,
+            everything=everything,
+        )
+    raise Exit(exit_code)
+
+
+@app.command()
+def rules(
+    path: ProjectPath = Path(), form: Listing = ListingFormat.TERMINAL, own_domains: OwnDomains = None
+) -> None:
+    """List the rules, with the severity and status that they have in a project."""
+    with explaining_failures():
+        commands.list_rules(path, own_domains or (), form)
+
+
+@app.command()
+def explain(
+    name: Annotated[str, Argument(metavar="RULE|FINDING", help="A rule's id, or the start of a finding's.")],
+    path: ProjectPath = Path(),
+    form: Listing = ListingFormat.TERMINAL,
+    include: Include = None,
+    own_domains: OwnDomains = None,
+) -> None:
+    """Show one rule or finding in full."""
+    options = Options(include=include or (), use_cache=True, own_domains=own_domains or ())
+    with explaining_failures():
+        commands.explain(name, path, options, form)
+
+
+@app.command()
+def schema(
+    name: Annotated[str, Argument(help="report, finding, manifest or security-score.")],
+    own_domains: OwnDomains = None,
+) -> None:
+    """Print the JSON Schema of something that a scan writes."""
+    with explaining_failures():
+        commands.show_schema(name, own_domains or ())
