@@ -123,7 +123,7 @@ def _unread_majority(scan: Scan, runs: Sequence[Run], files: _Files) -> Iterator
         yield Gap(
             kind=GapKind.UNREAD_LANGUAGE,
             subject=language,
-            reason=f"Most of the source went unread: {size / whole:.0%} is {language}, which no detector read.",
+            reason=f"Most of the source is unread: {size / whole:.0%} is {language} that no detector read.",
             remedy="Name the folders that can be read, or add the others to exclude.",
         )
         remaining -= unread.pop(language)

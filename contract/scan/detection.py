@@ -24,7 +24,7 @@ class Run:
     detector: str
     state: DetectorState
     reason: str = ""
-    outcome: Outcome = field(default_factory=Outcome)
+    outcome: Outcome = field(default_factory=lambda: Outcome([], [], []))
 
 
 def run_detectors(scan: Scan) -> tuple[Run, ...]:

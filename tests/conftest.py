@@ -1,0 +1,93 @@
+"""A project on disk, and the gate to run on it with the sample domain in place of the installed detectors."""
+
+import json
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from typer.testing import CliRunner
+
+from contract.discovery import discover
+from gate import app
+
+SAMPLE_DOMAIN = Path(__file__).parent / "sample"
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+class Project:
+    # With the sample detectors, a reachable finding of severity 5.
+    FLAWED = """
+        @route
+        def calculate(formula):
+            return eval(formula)
+    """
+    CLEAN = "print('hello')\n"
+
+    def __init__(self, root):
+        self.root = root
+        installed = (detector.name for domain in discover() for detector in domain.detectors)
+        self.scan_flags = [f"--domain={SAMPLE_DOMAIN}", *(f"--skip={name}" for name in installed)]
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            is_text = isinstance(content, str)
+            path.write_bytes(textwrap.dedent(content).lstrip("\n").encode() if is_text else content)
+        return self
+
+    def git(self, *arguments):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        subprocess.run(["git", *identity, *arguments], cwd=self.root, check=True, capture_output=True)
+
+    def run(self, command, *arguments):
+        flags = self.scan_flags if command == "scan" else self.scan_flags[:1]
+        return CliRunner().invoke(app, [command, *flags, *map(str, arguments)], catch_exceptions=False)
+
+    def scan(self, *arguments):
+        return self.run("scan", *arguments)
+
+    def report(self, *arguments):
+        result = self.scan("--format=json", *arguments)
+        assert result.exit_code != 2, result.output
+        report = json.loads(result.stdout)
+        assert report["verdict"]["exit_code"] == result.exit_code
+        return report
+
+    def findings(self, *arguments):
+        return self.report(*arguments)["findings"]
+
+    def flawed_files(self, *arguments):
+        return sorted(finding["place"]["path"] for finding in self.findings(*arguments))
+
+    def coverage(self, *arguments):
+        return self.report(*arguments)["manifest"]["coverage"]
+
+    def refusal(self, *arguments):
+        """The message of a scan that must end with exit 2."""
+        result = self.scan(*arguments)
+        assert (result.exit_code, result.stdout) == (2, "")
+        return result.stderr
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """No test touches the user's cache, or depends on the user's settings."""
+    folder = tmp_path_factory.mktemp("user") / "cache"
+    monkeypatch.setenv("AUDIT_CACHE_DIR", str(folder))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(folder.parent / "gitconfig"))
+    for name in ("AUDIT_DEBUG", "NO_COLOR", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    root = tmp_path / "project"
+    root.mkdir()
+    monkeypatch.chdir(root)
+    return Project(root)
