@@ -17,15 +17,18 @@ OwnDomains = Annotated[
     list[Path] | None, Option("--domain", metavar="DIR", help="Also load the audit domain in this folder.")
 ]
 Listing = Annotated[ListingFormat, Option("--format", help="How to print the result.")]
-ProjectPath = Annotated[Path, Argument(metavar="[PATH]", help="The project.", show_default=False)]
-Include = Annotated[list[LeftOutRole] | None, Option(help="Also analyse code of this kind.")]
+ProjectPath = Annotated[Path, Argument(metavar="PATH", help="The project.", show_default=False)]
+Include = Annotated[
+    list[LeftOutRole] | None,
+    Option(metavar="ROLE", help="Also analyse test, vendored, generated or minified code."),
+]
 
 
 @app.command()
 def scan(
     paths: Annotated[
         list[Path] | None,
-        Argument(metavar="[PATH]...", help="What to report on; analysis sees the whole project round it."),
+        Argument(metavar="PATH", help="What to report on; analysis sees the whole project round it."),
     ] = None,
     form: Annotated[
         Format | None, Option("--format", help="The report's form. Default: by the suffix of --output.")
@@ -84,7 +87,7 @@ def scan(
 def rules(
     path: ProjectPath = Path(), form: Listing = ListingFormat.TERMINAL, own_domains: OwnDomains = None
 ) -> None:
-    """List the rules, with the severity and status that they have in a project."""
+    """List the rules in force, with their severity."""
     with explaining_failures():
         commands.list_rules(path, own_domains or (), form)
 

@@ -1,5 +1,7 @@
 """A command's dealings with its caller: what it prints, and how it ends when something goes wrong."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -11,6 +13,8 @@ import typer
 
 from contract.errors import ConfigurationError, ExitCode
 from contract.reports.page import printable
+
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def new_app(name: str, summary: str) -> typer.Typer:
@@ -35,8 +39,10 @@ def new_app(name: str, summary: str) -> typer.Typer:
     option = typer.Option(False, "--version", callback=show_version, is_eager=True, help="Show the version.")
 
     @app.callback()
-    def _main(version: bool = option) -> None:
-        pass
+    def _before_command(version: bool = option) -> None:
+        # A scan makes millions of lasting objects and few cycles, and at exit nothing needs collecting.
+        gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
 
     return app
 

@@ -17,7 +17,7 @@ from contract.target import MAX_FILE_BYTES
 def test_clean_code_passes(project):
     result = project.write({"app.py": project.CLEAN}).scan()
     assert result.exit_code == 0
-    assert result.stdout.endswith("PASSED        no findings\n")
+    assert result.stdout.endswith("PASSED         no findings\n")
 
 
 def test_reachable_critical_finding_blocks(project):
@@ -74,9 +74,9 @@ def oversize(path):
 
 
 def forbid(path):
-    if os.geteuid() == 0:
-        pytest.skip("root can read every file")
     path.touch(mode=0)
+    if os.access(path, os.R_OK):
+        pytest.skip("this user can read every file")
 
 
 @pytest.mark.parametrize(

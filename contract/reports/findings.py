@@ -11,6 +11,7 @@ from contract.reports.page import Page, Span, Style
 from contract.scan.run import ScanResult
 from contract.wording import count
 
+MIN_QUOTE_WIDTH = 50
 SEVERITY_STYLES = (Style.FAINT, Style.FAINT, Style.NOTE, Style.WARNING, Style.BAD, Style.BAD)
 
 
@@ -54,7 +55,7 @@ class FindingWriter:
             (label, style),
             (f"  {finding.title}", Style.STRONG),
             (f"  {', '.join(dict.fromkeys(facts))}", Style.FAINT),
-            ("  BLOCKS" if finding.blocking else "", Style.BAD),
+            ("  BLOCKS", Style.BAD) if finding.blocking else ("  (does not block)", Style.FAINT),
         )
 
     def _occurrence(self, finding: Finding) -> None:
@@ -85,18 +86,14 @@ class FindingWriter:
         self.page.gap()
 
     def _trace(self, finding: Finding) -> None:
-        places = [self.where(step.place) for step in finding.trace]
-        column = max(map(len, places), default=0)
-        # The dangerous line is quoted above, and no line needs quoting twice.
-        quoted = {(finding.place.path, finding.place.line)}
-        for number, (step, place) in enumerate(zip(finding.trace, places, strict=True), 1):
-            self.page.line(
-                (f"  {number:>3}. ", Style.FAINT), (f"{place:<{column}}", Style.PLACE), f"  {step.note}"
-            )
-            if (step.place.path, step.place.line) not in quoted:
-                quoted.add((step.place.path, step.place.line))
-                for line in quote(self.result.source, step.place, self.page.width - 9, max_lines=1):
-                    self.page.line(
-                        ("       | " + line.before, Style.FAINT), line.marked, (line.after, Style.FAINT)
-                    )
+        for number, step in enumerate(finding.trace, 1):
+            self.page.paragraph((f"  {number:>3}. ", Style.FAINT), step.note)
+            place = f"       {self.where(step.place)}"
+            spans: list[Span] = [(place, Style.PLACE)]
+            # The dangerous operation itself is quoted above.
+            if step.place != finding.place:
+                width = max(MIN_QUOTE_WIDTH, self.page.width - len(place) - 2)
+                for line in quote(self.result.source, step.place, width, max_lines=1):
+                    spans += [(f"  {line.before}", Style.FAINT), line.marked, (line.after, Style.FAINT)]
+            self.page.line(*spans)
         self.page.gap()

@@ -69,7 +69,7 @@ def _run(scan: Scan, detector: Detector, uncached: dict[str, str]) -> Run:
         outcome = _admit(outcome, rules)
     except ConfigurationError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if os.environ.get("AUDIT_DEBUG"):
             raise
         return Run(detector.name, DetectorState.FAILED, _describe(error))
@@ -91,7 +91,15 @@ def _reason_to_skip(scan: Scan, detector: Detector) -> str | None:
 
 def _cache_key(scan: Scan, detector: Detector, rules: Sequence[Rule]) -> str:
     configuration = scan.project.configuration
+    # The outcome is stored with the secrets masked that any detector found.
+    masking = [
+        rule.id
+        for other in scan.project.detectors.values()
+        for rule in scan.project.running_rules(other)
+        if rule.masks and not _reason_to_skip(scan, other)
+    ]
     inputs = [
+        masking,
         scan.inventory.digest,
         configuration.of(detector.domain).model_dump_json(),
         *(rule.model_dump_json() for rule in rules),
@@ -127,7 +135,7 @@ def _without_secret(match: Match, mask: Mask) -> Match:
     return replace(match, tokens=content_digest(words.encode()))
 
 
-def _describe(error: Exception) -> str:
+def _describe(error: BaseException) -> str:
     if isinstance(error, WorkerDiedError):
         return str(error)
     return f"{type(error).__name__}: {error!s:.200}".removesuffix(": ")

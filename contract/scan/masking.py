@@ -60,8 +60,8 @@ class Mask:
         starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         masked = list(text)
         for place in self._places[path]:
-            start = starts[place.line - 1] + place.column - 1
-            end = starts[place.end_line - 1] + place.end_column - 1
+            start = starts[min(place.line, len(starts)) - 1] + place.column - 1
+            end = starts[min(place.end_line, len(starts)) - 1] + place.end_column - 1
             for first, last in _secret_spans(text, start, end):
                 masked[first:last] = _stars(text[first:last])
                 self._values.update(line.strip() for line in text[first:last].split("\n"))

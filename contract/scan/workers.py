@@ -3,11 +3,16 @@
 import gc
 import os
 import signal
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from contract.errors import WorkerDiedError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -16,9 +21,6 @@ Result = TypeVar("Result")
 MAX_DEFAULT_JOBS = 8
 MAX_CHUNK = 32
 CHUNKS_PER_JOB = 8
-
-# In a worker process: the function and the shared value of the map that started it.
-_work: list[tuple[Callable[[Any, Any], Any], Any]] = []
 
 
 def default_jobs() -> int:
@@ -44,7 +46,7 @@ class Workers:
         Fewer than `min_items` are not worth a process, and are done in this one.
         """
         work = list(items)
-        if self.jobs == 1 or len(work) < max(min_items, 2) or _work:
+        if self.jobs == 1 or len(work) < max(min_items, 2) or _is_worker():
             return (function(shared, item) for item in work)
         return _map_in_processes(function, shared, work, min(self.jobs, len(work)))
 
@@ -52,36 +54,81 @@ class Workers:
 def _map_in_processes(
     function: Callable[[Shared, Item], Result], shared: Shared, items: list[Item], jobs: int
 ) -> Iterator[Result]:
+    """Each worker has a pipe of its own: a pool's shared queue hangs if one dies while it writes."""
     import multiprocessing
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    context = multiprocessing.get_context("fork") if hasattr(os, "fork") else None
+    context: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
     size = max(1, min(MAX_CHUNK, len(items) // (jobs * CHUNKS_PER_JOB)))
-    others = set(multiprocessing.active_children())
+    chunks = [items[start : start + size] for start in range(0, len(items), size)]
+    workers = {}
     # A collection in a forked worker would write to every inherited object, and so copy its page.
     gc.freeze()
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (function, shared))
     try:
-        chunks = [pool.submit(_run, items[start : start + size]) for start in range(0, len(items), size)]
-        chunks.reverse()
-        while chunks:
-            yield from chunks.pop().result()
-    except BrokenProcessPool:
-        raise WorkerDiedError("a worker process died, perhaps for lack of memory; try --jobs 1") from None
+        for _ in range(jobs):
+            ours, theirs = context.Pipe()
+            worker = context.Process(target=_serve, args=(theirs, function, shared), daemon=True)
+            worker.start()
+            workers[ours] = worker
+            theirs.close()
+        yield from _deal(chunks, list(workers))
     finally:
         # Killed, not awaited: after Ctrl-C or a failure they may be deep in work that nobody wants.
-        for worker in set(multiprocessing.active_children()) - others:
+        for pipe, worker in workers.items():
             worker.kill()
-        pool.shutdown(wait=False)
+            worker.join()
+            pipe.close()
         gc.unfreeze()
 
 
-def _start_worker(function: Callable[[Any, Any], Any], shared: object) -> None:
-    import threading
+def _deal(chunks: Sequence[Sequence[object]], pipes: Sequence["Connection"]) -> Iterator[Any]:
+    """Hand the next chunk to whichever worker is free, and yield the results in the chunks' order."""
+    from multiprocessing.connection import wait
 
-    _work.append((function, shared))
+    waiting = enumerate(chunks)
+    busy: dict[Any, int] = {}
+    done: dict[int, list[Any]] = {}
+
+    def occupy(pipe: "Connection") -> None:
+        for index, chunk in islice(waiting, 1):
+            with _noticing_death():
+                pipe.send(chunk)
+            busy[pipe] = index
+
+    for pipe in pipes:
+        occupy(pipe)
+    for index in range(len(chunks)):
+        while index not in done:
+            ready: Any = wait(busy)[0]
+            with _noticing_death():
+                answer = ready.recv()
+            if isinstance(answer, Exception):
+                raise answer
+            done[busy.pop(ready)] = answer
+            occupy(ready)
+        yield from done.pop(index)
+
+
+@contextmanager
+def _noticing_death() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError):
+        raise WorkerDiedError("a worker process died, perhaps for lack of memory; try --jobs 1") from None
+
+
+def _serve(pipe: "Connection", function: Callable[[Any, Any], Any], shared: object) -> None:
+    import threading
+    import traceback
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    while True:
+        chunk = pipe.recv()
+        try:
+            pipe.send([function(shared, item) for item in chunk])
+        except Exception as error:  # noqa: BLE001 - The caller raises it.
+            error.add_note(traceback.format_exc())
+            pipe.send(error)
 
 
 def _exit_with_parent() -> None:
@@ -92,6 +139,7 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _run(items: list[Any]) -> list[Any]:
-    [(function, shared)] = _work
-    return [function(shared, item) for item in items]
+def _is_worker() -> bool:
+    import multiprocessing
+
+    return multiprocessing.parent_process() is not None

@@ -77,3 +77,17 @@ def test_skipped_detector_is_named_in_the_report(project):
     ).scan()
     assert result.exit_code == 0
     assert "fragile (skip in audit.toml)" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("page", "first_line", "file"),
+    [
+        ("configuration", "version = 1\nexclude", "audit.toml"),
+        ("policy", "[security.score]", "audit.toml"),
+        ("policy", "version = 1", ".audit/ledger.toml"),
+    ],
+)
+def test_documented_example_loads(project, pytestconfig, page, first_line, file):
+    blocks = (pytestconfig.rootpath / f"docs/{page}.md").read_text().split("```toml\n")
+    [example] = (block.partition("```")[0] for block in blocks if block.startswith(first_line))
+    assert project.write({file: example, "app.py": project.CLEAN}).scan().exit_code == 0

@@ -24,9 +24,10 @@ CRITICAL  Call of eval  eval-call, CWE-94  BLOCKS
     3 | return eval(formula)
       |        ^^^^^^^^^^^^^
 
-    1. app.py:2  formula comes in
-       | def calculate(formula):
-    2. app.py:3  and is used here
+    1. formula comes in
+       app.py:2  def calculate(formula):
+    2. and is used here
+       app.py:3
 
   reachable, confidence 90%, id {finding["id"]}
 

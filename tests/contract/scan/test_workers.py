@@ -56,3 +56,8 @@ list(Workers(2).map(lambda shared, item: (os.write(1, b"."), time.sleep(600)), N
         # The pipes close only when every process that inherited them has ended.
         scan.communicate(timeout=30)
     assert scan.returncode == -ending
+
+
+def test_platform_without_fork_gets_the_same_results(monkeypatch):
+    monkeypatch.delattr(os, "fork")
+    assert list(Workers(2).map(pow, 2, range(30))) == [2**number for number in range(30)]

@@ -57,9 +57,10 @@ def test_source_whose_name_is_not_utf8_is_a_gap(anywhere):
     assert [gap["subject"] for gap in anywhere.coverage()["gaps"]] == ["caf\\xe9.py"]
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root can read every folder")
 def test_unreadable_folder_is_a_gap(anywhere):
     (anywhere.write({"app.py": anywhere.CLEAN}).root / "private").mkdir(mode=0)
+    if os.access(anywhere.root / "private", os.R_OK):
+        pytest.skip("this user can read every folder")
     assert [gap["subject"] for gap in anywhere.coverage()["gaps"]] == ["private"]
 
 
