@@ -15,7 +15,9 @@ from contract.selection.scope import Scope
 @pytest.fixture
 def is_analysed(project, pytestconfig):
     """Scan, and tell whether the detector worked or was answered from the cache."""
-    options = Options(only=["calls", "passwords"], use_cache=True, own_domains=[pytestconfig.rootpath / "tests/sample"])
+    options = Options(
+        only=["calls", "passwords"], use_cache=True, own_domains=[pytestconfig.rootpath / "tests/sample"]
+    )
 
     def is_analysed():
         progress = []
