@@ -120,7 +120,8 @@ def _database(folder: Path) -> Path:
 @contextmanager
 def _connect(folder: Path) -> Iterator[sqlite3.Connection]:
     create_cache_folder(folder)
-    with closing(sqlite3.connect(_database(folder), SECONDS_TO_WAIT_FOR_LOCK)) as database, database:
+    database = sqlite3.connect(_database(folder), timeout=SECONDS_TO_WAIT_FOR_LOCK)
+    with closing(database), database:
         # Losing the cache to a power cut costs one slow scan; syncing would slow every scan.
         database.execute("PRAGMA synchronous = OFF")
         database.execute(_SCHEMA)
