@@ -1,0 +1,1 @@
+"""Edits that change how code looks and not what it does."""
