@@ -37,7 +37,7 @@ class ModuleBuilder:
         self._scopes = [_Scope("", -1, is_class=False)]
         self._imports: dict[tuple[str, str], None] = {}
         self._wildcards: list[str] = []
-        self._rebound: set[str] = set()
+        self._rebound: dict[str, list[int]] = {}
         self._methods: dict[str, list[int]] = {}
         self._temporaries = 0
 
@@ -56,9 +56,11 @@ class ModuleBuilder:
 
     def rebind_outer(self, name: str) -> None:
         """Note that assignments to `name` here may go to an enclosing scope."""
-        self._scopes[-1].outer.add(name)
-        self._scopes[-1].used.add(name)
-        self._rebound.add(name)
+        scope = self._scopes[-1]
+        if name not in scope.outer and scope.index >= 0 and not scope.is_class:
+            self._rebound.setdefault(name, []).append(scope.index)
+        scope.outer.add(name)
+        scope.used.add(name)
 
     def temporary(self) -> ir.Name:
         self._temporaries += 1
@@ -144,7 +146,7 @@ class ModuleBuilder:
             [self._functions[index] for index in range(self._function_count)],
             [self._classes[index] for index in range(self._class_count)],
             self._wildcards,
-            sorted(self._rebound),
+            self._rebound,
         )
         return ir.Outline(list(self._imports), self._methods, error_lines), module
 

@@ -343,13 +343,14 @@ class Class(Node):
 
 
 class Module(Node):
-    """`wildcards` are the specifiers whose every name it imports; `rebound` are globals that functions set."""
+    """`wildcards` are the specifiers whose every name it imports; `rebound` has, for each variable that is
+    set from a function inside its own scope, the functions that set it."""
 
     namespace: Namespace
     functions: list[Function]
     classes: list[Class]
     wildcards: list[str]
-    rebound: list[str]
+    rebound: dict[str, list[int]]
 
 
 class Outline(Node):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from tree_sitter import Node
 
 from contract.code import ir
@@ -13,8 +15,8 @@ def span_of(node: Node) -> ir.Span:
     return ir.span(node.start_byte, node.end_byte)
 
 
-def error_lines(root: Node) -> list[int]:
-    """The first few lines at which the parser had to recover."""
+def error_lines(root: Node, harmless: Container[str] = ()) -> list[int]:
+    """The first few lines at which the parser had to recover, outside nodes of the `harmless` types."""
     lines: set[int] = set()
     pending = [root] if root.has_error else []
     while pending and len(lines) < _MOST_ERROR_LINES:
@@ -22,7 +24,7 @@ def error_lines(root: Node) -> list[int]:
         faulty = [child for child in node.children if child.has_error]
         if node.is_error or not faulty:
             lines.add(node.start_point.row + 1)
-        pending += reversed(faulty)
+        pending += [child for child in reversed(faulty) if child.type not in harmless]
     return sorted(lines)
 
 

@@ -1,0 +1,118 @@
+"""Turn the engine's hits into matches of rules, each with its trace."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from contract.code import ir
+from contract.code.places import Places
+from contract.finding import Place, Reachability, Step
+from contract.outcome import Match
+from contract.scan.cache import content_digest
+from domains.security.detectors.sast.patterns import Query
+from domains.security.taint.hits import ENTRY, Hit
+from domains.security.taint.kinds import GUESS_FACTOR
+from domains.security.taint.taints import steps
+
+# A path with more guesses than this is too unsure to count as shown.
+_MOST_GUESSES_IF_REACHABLE = 1
+_STEPS_AT_EACH_END = 20
+
+
+class Site(NamedTuple):
+    place: Place
+    symbol: str
+    tokens: str
+
+
+class Evidence(NamedTuple):
+    """A hit in terms of lines and columns, free of the worker that found it."""
+
+    kind: str
+    sink: Site
+    label: str | None = None
+    guesses: int = 0
+    source: Site | None = None
+    trace: tuple[Step, ...] = ()
+    entry: Step | None = None
+    provided: str | None = None
+
+    @property
+    def place(self) -> Place:
+        return self.sink.place
+
+
+def evidence_of(hit: Hit, places: Places) -> Evidence:
+    if hit.kind == ENTRY:
+        return Evidence(ENTRY, Site(Place(hit.path, 1, 1, 1, 1), "", ""))
+    sink = _site(places, hit.path, hit.at)
+    if hit.taint is None:
+        return Evidence(hit.kind, sink, provided=hit.provided)
+    taken = [step for step in steps(hit.taint.trace) if step.at]
+    if len(taken) > 2 * _STEPS_AT_EACH_END:
+        taken = taken[:_STEPS_AT_EACH_END] + taken[-_STEPS_AT_EACH_END:]
+    trace = [Step(places.first_line(step.path, step.at), step.note) for step in taken]
+    # The first step on a line says the most: the source, or the call that the value went into.
+    by_line = itertools.groupby(trace, lambda step: (step.place.path, step.place.line))
+    return Evidence(
+        hit.kind,
+        sink,
+        hit.taint.label,
+        hit.taint.guesses,
+        _site(places, taken[0].path, taken[0].at) if taken else sink,
+        tuple(next(same_line) for _, same_line in by_line),
+        hit.entry and Step(places.first_line(hit.entry.path, hit.entry.at), hit.entry.note),
+        hit.provided,
+    )
+
+
+def _site(places: Places, path: str, at: ir.Span) -> Site:
+    return Site(
+        places.place(path, at),
+        places.symbol(path, at),
+        content_digest("\0".join(places.tokens(path, at)).encode()),
+    )
+
+
+def matches_of(evidence: list[Evidence], queries: list[Query], served: set[str]) -> Iterator[Match]:
+    kinds_found = {found.kind for found in evidence}
+    for query in queries:
+        best: dict[Place, Match] = {}
+        for found in evidence:
+            if query.wants(found.kind, found.label) and found.provided in (None, *kinds_found):
+                match = _match(query, found, served)
+                if match.place not in best or _rank(match) < _rank(best[match.place]):
+                    best[match.place] = match
+        flawed_lines = {(place.path, place.line) for place in best}
+        for match in best.values():
+            # A value that has been through one sink is the same flaw when it comes to the next.
+            passed = {
+                (step.place.path, step.place.line)
+                for step in match.trace[1:]
+                if step.note.startswith("returned")
+            }
+            if not (passed - {(match.place.path, match.place.line)}) & flawed_lines:
+                yield match
+
+
+def _match(query: Query, found: Evidence, served: set[str]) -> Match:
+    at_source = query.pattern.report_at == "source"
+    site = found.source if at_source and found.source else found.sink
+    trace: tuple[Step, ...] = ()
+    if found.label:
+        ending = Step(found.place, "used as a secret" if at_source else "reaches the dangerous operation")
+        trace = (*([found.entry] if found.entry else []), *found.trace, ending)
+    if found.entry and found.guesses <= _MOST_GUESSES_IF_REACHABLE:
+        reachability = Reachability.REACHABLE
+    elif found.entry or found.label in ("input", "parameter") or site.place.path in served:
+        reachability = Reachability.INFERRED
+    else:
+        reachability = Reachability.UNKNOWN
+    confidence = GUESS_FACTOR**found.guesses
+    return Match(query.rule.id, *site, trace=trace, reachability=reachability, confidence=confidence)
+
+
+def _rank(match: Match) -> tuple[object, ...]:
+    return -match.reachability.rank, -match.confidence, len(match.trace), match.trace

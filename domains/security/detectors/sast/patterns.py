@@ -1,0 +1,51 @@
+"""What a rule's `pattern` asks of the taint engine."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from contract.datafiles import DataModel
+from contract.rules import Rule
+from domains.security.taint.kinds import GUESS_FACTOR, Interest
+
+_MOST_GUESSES = 4
+
+
+class Pattern(DataModel):
+    """With no `sources`, the sink's call is a flaw in itself.
+
+    With `in_libraries`, a public function's parameter is a source too, but only where it is built into a
+    longer text. A function that hands its parameter straight to a sink exists to do just that.
+    """
+
+    sink: str
+    sources: tuple[str, ...] = ()
+    in_libraries: bool = False
+    report_at: Literal["sink", "source"] = "sink"
+
+
+class Query(NamedTuple):
+    rule: Rule
+    pattern: Pattern
+
+    def interests(self) -> Iterator[Interest]:
+        # A path that has fallen below the threshold is not worth following any further.
+        share = max(self.rule.threshold, 0.01) / max(self.rule.confidence, 0.01)
+        guesses = min(_MOST_GUESSES, max(0, math.floor(math.log(share, GUESS_FACTOR))))
+        for label in self.pattern.sources:
+            yield Interest(self.pattern.sink, label, guesses)
+        if self.pattern.in_libraries:
+            yield Interest(self.pattern.sink, "parameter", guesses, ("embedded",))
+
+    def wants(self, kind: str, label: str | None) -> bool:
+        if kind != self.pattern.sink:
+            return False
+        if label is None:
+            return not self.pattern.sources
+        return label in self.pattern.sources or (label == "parameter" and self.pattern.in_libraries)
+
+
+def queries_of(rules: Sequence[Rule]) -> list[Query]:
+    return [Query(rule, rule.parse_pattern(Pattern)) for rule in rules]

@@ -1,0 +1,1 @@
+"""Follow values through the IR of any language. Libraries are known only through `../models`."""

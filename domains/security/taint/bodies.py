@@ -1,0 +1,105 @@
+"""Summarise a function by following its body in one context."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from contract.code import ir
+from domains.security.taint import containers, entries, functions
+from domains.security.taint.referents import FunctionRef
+from domains.security.taint.statements import Exit, Interpreter
+from domains.security.taint.summaries import Context, Proof, Summary, values_of
+from domains.security.taint.types import typed
+from domains.security.taint.values import NOTHING, UNKNOWN, Fact, Value, join_all
+
+if TYPE_CHECKING:
+    from domains.security.taint.engine import Engine
+
+
+def summarise(engine: Engine, function: FunctionRef, context: Context, ambient: tuple[str, ...]) -> Summary:
+    definition = function.function
+    frame = engine.frame(function.path, definition)
+    names = [parameter.name for parameter in definition.parameters] + definition.captured
+    frame.variables.update(zip([*names, *ambient], values_of(context), strict=True))
+    watched = _prepare_parameters(frame, function)
+
+    frame.execute(definition.body)
+    if frame.is_live:
+        frame.exits.append(Exit(NOTHING, frame.variables.copy()))
+    proofs = {index: _proof(frame, index) for index in watched} if frame.exits else {}
+    changes = {
+        index: join_all([ending.variables.get(name, UNKNOWN) for ending in frame.exits])
+        for index, name in enumerate(names)
+        if name in frame.altered
+        and frame.exits
+        and (index >= len(definition.parameters) or not frame.is_rebound(name))
+    }
+    set_globals = {
+        name: join_all([ending.variables.get(name, UNKNOWN) for ending in frame.exits])
+        for name in frame.altered.intersection(frame.module.rebound).difference(names)
+    }
+    follow_uncalled(frame)
+
+    result = join_all([ending.value for ending in frame.exits])
+    if frame.yielded:
+        # A generator runs only when it is looped over, and a context manager stands for what it yields.
+        result = replace(containers.sequence_of(frame.yielded), referents=frame.yielded.referents)
+    return Summary(
+        replace(result, views=(), if_true=(), if_false=()),
+        tuple(frame.hits.values()),
+        changes,
+        {index: proof for index, proof in proofs.items() if any(proof)},
+        returns=bool(frame.exits or frame.yielded),
+        set_globals=set_globals,
+    )
+
+
+def follow_uncalled(frame: Interpreter) -> None:
+    """Inner functions that were only handed on will be called by someone, with the variables as they end."""
+    while frame.uncalled:
+        inner, made = frame.uncalled.popitem()
+        entries.call_unprompted(frame, FunctionRef(frame.path, inner), functions.closure(frame, inner, made))
+
+
+def _prepare_parameters(frame: Interpreter, function: FunctionRef) -> list[int]:
+    """Give parameters their declared types. Returns those that are tainted, whose checks are watched."""
+    watched = []
+    for index, parameter in enumerate(function.function.parameters):
+        value = frame.variables[parameter.name]
+        if parameter.annotation and parameter.collects <= ir.Collects.KEYWORD:
+            value = typed(value, frame.engine.names.declared(function.path, parameter.annotation))
+        if value.taints:
+            # A copy that is never rebound shows, at each exit, what the body has proved about the argument.
+            frame.variables[_witness(index)] = Value(value.taints)
+            value = replace(
+                value, views=(Fact((_witness(index), frame.stamp(_witness(index))), frame.kinds.injection),)
+            )
+            watched.append(index)
+        frame.variables[parameter.name] = value
+    return watched
+
+
+def _witness(index: int) -> str:
+    return f"%argument {index}"
+
+
+def _proof(frame: Interpreter, index: int) -> Proof:
+    witness, injection = _witness(index), frame.kinds.injection
+    proved = {True: injection, False: injection}
+    viewed = injection
+    for ending in frame.exits:
+        for outcome in proved:
+            if frame.branch(ending.variables, ending.value, outcome):
+                live = functools.reduce(
+                    operator.or_, (taint.live for taint in frame.variables[witness].taints), 0
+                )
+                proved[outcome] &= ~live
+        if ending.value.truth is not False:
+            viewed &= functools.reduce(
+                operator.or_, (view.cleans for view in ending.value.views if view.access[0] == witness), 0
+            )
+    return Proof(proved[True], proved[False], viewed)

@@ -1,0 +1,236 @@
+"""Find what a call runs, and carry its effects back to the caller."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from contract.code import ir
+from domains.security.taint import containers, entries, functions, library, members
+from domains.security.taint.catalog import Api
+from domains.security.taint.frame import Frame
+from domains.security.taint.invocation import Invocation
+from domains.security.taint.referents import (
+    ClassRef,
+    Foreign,
+    FunctionRef,
+    Instance,
+    ModuleRef,
+    Referent,
+    Registrar,
+)
+from domains.security.taint.taints import merge
+from domains.security.taint.values import (
+    FOREIGN_OBJECT,
+    RECEIVER,
+    UNKNOWN,
+    Value,
+    holding,
+    join_all,
+    map_taints,
+    with_field,
+)
+
+# A method of an object of unknown type is taken to be any of this name, if the project has no more than this.
+_MOST_NAMESAKES = 3
+_CALL_METHOD = "__call__"
+
+
+def call(frame: Frame, callee: Value, invocation: Invocation) -> Value:
+    if len(callee.referents) == 1:
+        return _call_one(frame, callee, callee.referents[0], invocation) or _unresolved(
+            frame, callee, invocation
+        )
+    results = []
+    for referent in callee.referents:
+        # One of several callees that never returns does not end the path.
+        if result := _call_one(frame, callee, referent, invocation):
+            results.append(result)
+        frame.is_live = True
+    return join_all(results) if results else _unresolved(frame, callee, invocation)
+
+
+def call_method(frame: Frame, owner: Value, name: str, invocation: Invocation) -> Value:
+    invocation.receiver = owner
+    callee = members.read(frame, owner, name, invocation.at) if owner.referents or owner.fields else UNKNOWN
+    carries_taint = any([value.taints or value.inner for value in invocation.everything()])
+    results = _call_overrides(frame, owner, name, invocation) if carries_taint else []
+    if any([_is_callable(referent) for referent in callee.referents]):
+        return _with_overrides(frame, call(frame, callee, invocation), results, owner, name)
+    api = frame.catalog.any_object.members.get(name)
+    if api and api.call:
+        if api.call.flows:
+            return library.apply(frame, api.call, invocation)
+        library.apply(frame, api.call, invocation)
+    if not results and not owner.referents and carries_taint:
+        results = _call_namesakes(frame, owner, name, invocation)
+    return join_all(results) if results else _unresolved_method(frame, owner, invocation)
+
+
+def _is_callable(referent: Referent) -> bool:
+    if isinstance(referent, Api):
+        return referent.call is not None or referent.is_type
+    return referent is not Foreign.OBJECT
+
+
+def _call_one(frame: Frame, callee: Value, referent: Referent, invocation: Invocation) -> Value | None:
+    if isinstance(referent, FunctionRef):
+        return _call_own(frame, callee, referent, invocation)
+    if isinstance(referent, Api):
+        usual = referent.value if referent.is_type else UNKNOWN
+        behaviour = referent.call or (referent.base and referent.base.call)
+        if behaviour:
+            return library.apply(frame, behaviour, invocation, usual)
+        return (
+            replace(_unresolved(frame, callee, invocation), referents=(referent,))
+            if referent.is_type
+            else None
+        )
+    if isinstance(referent, ClassRef):
+        return _construct(frame, referent, invocation)
+    if isinstance(referent, Registrar):
+        return entries.decorate(frame, referent, invocation)
+    if isinstance(referent, ModuleRef):
+        exported = frame.engine.names.in_module(referent.path, ir.EXPORTS)
+        return call(frame, exported, invocation) if exported and referent not in exported.referents else None
+    if isinstance(referent, Instance) and (
+        method := frame.engine.classes.attribute(referent.of, _CALL_METHOD)
+    ):
+        runs = Value(referents=tuple(other for other in method.referents if isinstance(other, FunctionRef)))
+        return call(frame, with_field(runs, RECEIVER, callee), invocation)
+    return None
+
+
+def _call_own(frame: Frame, callee: Value, function: FunctionRef, invocation: Invocation) -> Value:
+    """A function of the project. A team's own models speak for it as they would for a library's."""
+    api = frame.engine.project.model_of(function, frame.catalog)
+    if api and api.call and (api.call.flows or api.call.sanitizers or api.call.sinks):
+        return library.apply(frame, api.call, invocation)
+    result = functions.call_function(frame, function, callee, invocation)
+    return library.apply(frame, api.call, invocation, result) if api and api.call else result
+
+
+def _call_overrides(frame: Frame, owner: Value, name: str, invocation: Invocation) -> list[Value]:
+    results = []
+    for referent in owner.referents:
+        if isinstance(referent, Instance) and not referent.exact:
+            for heir in frame.engine.classes.overrides(referent.of, name):
+                results.append(_call_as(frame, owner, heir, name, invocation))
+    return results
+
+
+def _with_overrides(frame: Frame, result: Value, others: list[Value], owner: Value, name: str) -> Value:
+    if not frame.is_live and any(
+        isinstance(referent, Instance) and not referent.exact for referent in owner.referents
+    ):
+        # A method that only raises is abstract if anything else has its name.
+        frame.is_live = len(frame.engine.program.classes_defining(name, frame.language)) > 1
+    return join_all([*others, result])
+
+
+def _call_namesakes(frame: Frame, owner: Value, name: str, invocation: Invocation) -> list[Value]:
+    homes = frame.engine.program.classes_defining(name, frame.language)
+    if len(homes) > _MOST_NAMESAKES:
+        return []
+    guessed = replace(
+        invocation,
+        arguments=[_guessed(frame, value) for value in invocation.arguments],
+        keywords={keyword: _guessed(frame, value) for keyword, value in invocation.keywords.items()},
+        places={},
+    )
+    return [_call_as(frame, owner, frame.engine.classes.at(*home), name, guessed) for home in homes]
+
+
+def _guessed(frame: Frame, value: Value) -> Value:
+    return map_taints(value, lambda taint: next(iter(frame.kinds.guessed((taint,))), None))
+
+
+def _call_as(frame: Frame, owner: Value, own: ClassRef, name: str, invocation: Invocation) -> Value:
+    receiver = replace(owner, referents=(Instance(own),))
+    method = members.read(frame, receiver, name, invocation.at)
+    result = call(frame, method, replace(invocation, receiver=receiver, receiver_place=None, places={}))
+    frame.is_live = True
+    return result
+
+
+def call_super(frame: Frame, name: str, invocation: Invocation) -> Value:
+    function = frame.function
+    own = function and frame.engine.classes.owner_of(FunctionRef(frame.path, function))
+    if not function or not own:
+        return _unresolved(frame, UNKNOWN, invocation)
+    receiver = frame.evaluate(ir.Super())
+    invocation.receiver = receiver
+    if method := frame.engine.classes.attribute(own, name, skip=1):
+        takes_one = any(isinstance(r, FunctionRef) and r.function.receiver for r in method.referents)
+        result = call(frame, with_field(method, RECEIVER, receiver) if takes_one else method, invocation)
+        frame.is_live = True
+        return result
+    if name == frame.language.constructor:
+        frame.write_back(ir.Super(), _initialised_by_library(frame, own, receiver, invocation))
+        return UNKNOWN
+    api = frame.engine.classes.inherited(own, name)
+    if api and api.call:
+        return library.apply(frame, api.call, invocation)
+    return _unresolved_method(frame, UNKNOWN, invocation)
+
+
+def _construct(frame: Frame, own: ClassRef, invocation: Invocation) -> Value:
+    instance = Value(referents=(Instance(own, exact=True),))
+    constructor = frame.engine.classes.attribute(own, frame.language.constructor) or UNKNOWN
+    for referent in constructor.referents:
+        if isinstance(referent, FunctionRef):
+            return functions.construct(frame, referent, instance, invocation)
+    return _initialised_by_library(frame, own, instance, invocation)
+
+
+def _initialised_by_library(frame: Frame, own: ClassRef, instance: Value, invocation: Invocation) -> Value:
+    """With no constructor in sight, arguments go to the fields of their names, as in a data class."""
+    classes = frame.engine.classes
+    bases = list(classes.library_types(instance))
+    if behaviour := next(filter(None, (api.call or (api.base and api.base.call) for api in bases)), None):
+        made = library.apply(frame, behaviour, invocation)
+        if behaviour.flows:
+            return containers.updated(replace(instance, taints=made.taints), made)
+    names = classes.field_names(own)
+    given = dict(zip(names, invocation.arguments, strict=False)) | invocation.keywords
+    validates = any(api.is_a(frame.catalog.validated) for api in bases)
+    for name, value in given.items():
+        enforced = (
+            classes.enforced_by(classes.declared_field(own, name), frame) if validates and value.taints else 0
+        )
+        instance = with_field(instance, name, frame.kinds.cleaned(value, enforced) if enforced else value)
+    spread = library.contents(
+        frame, [value for value in (invocation.more, invocation.more_keywords) if value]
+    )
+    unplaced = frame.kinds.guessed(library.contents(frame, invocation.arguments[len(names) :]))
+    return replace(instance, taints=merge(instance.taints, merge(spread, unplaced)))
+
+
+def _unresolved(frame: Frame, callee: Value, invocation: Invocation) -> Value:
+    """Code that we cannot see may return any of its arguments. One that is given only a function wraps it."""
+    arguments = invocation.everything()
+    taints = frame.kinds.guessed(merge(callee.taints, library.contents(frame, arguments)))
+    _call_back(frame, arguments, Value(taints), invocation.at)
+    if taints:
+        return Value(taints, (Foreign.OBJECT,))
+    if arguments and any(isinstance(referent, FunctionRef) for referent in arguments[0].referents):
+        return arguments[0]
+    return FOREIGN_OBJECT if callee.referents else UNKNOWN
+
+
+def _unresolved_method(frame: Frame, owner: Value, invocation: Invocation) -> Value:
+    """An unknown method gives something of its object; that it gives back an argument is a second guess."""
+    arguments = invocation.everything()
+    taints = frame.kinds.guessed(
+        merge(frame.content(owner), frame.kinds.guessed(library.contents(frame, arguments)))
+    )
+    _call_back(frame, arguments, Value(taints), invocation.at)
+    is_foreign = any([isinstance(referent, Api | Foreign) for referent in owner.referents])
+    return Value(taints, (Foreign.OBJECT,) if is_foreign else ()) if taints or is_foreign else UNKNOWN
+
+
+def _call_back(frame: Frame, arguments: list[Value], passed: Value, at: ir.Span) -> None:
+    for callback in arguments if passed.taints else ():
+        runs = tuple(referent for referent in callback.referents if isinstance(referent, FunctionRef))
+        if runs:
+            call(frame, holding(Value(referents=runs), callback.fields, None), Invocation(at, more=passed))
+            frame.is_live = True

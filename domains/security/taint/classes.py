@@ -1,0 +1,144 @@
+"""A project's classes: what they inherit, and what their objects' fields hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, TypeAlias
+
+from contract.code import ir
+from domains.security.taint.catalog import Api
+from domains.security.taint.frame import Frame
+from domains.security.taint.guards import safe_if_matching
+from domains.security.taint.referents import ClassRef, Foreign, FunctionRef, Instance
+from domains.security.taint.values import UNKNOWN, Value, join, join_all, loosened
+
+if TYPE_CHECKING:
+    from domains.security.taint.engine import Engine
+
+Ancestor: TypeAlias = ClassRef | Api | Foreign
+
+# Past this many, following a call into every override says little and costs much.
+_MOST_OVERRIDES = 24
+_MOST_WRITERS = 4
+
+
+class Classes:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._memo = engine.memo
+        self._names = engine.names
+
+    def owner_of(self, function: FunctionRef) -> ClassRef | None:
+        index = function.function.owner
+        return None if index is None else self.at(function.path, index)
+
+    def at(self, path: str, index: int) -> ClassRef:
+        return ClassRef(path, self._engine.program.module(path).classes[index])
+
+    def lineage(self, own: ClassRef) -> tuple[Ancestor, ...]:
+        """The class and its ancestors, in the order in which members are looked up."""
+        return self._memo.get(own, self._lineage, own) or (own,)
+
+    def _lineage(self, own: ClassRef) -> tuple[Ancestor, ...]:
+        found: list[Ancestor] = [own]
+        for base in own.definition.bases:
+            for referent in self._names.expression(own.path, base).referents:
+                if isinstance(referent, ClassRef):
+                    found += self.lineage(referent)
+                elif isinstance(referent, Api | Foreign):
+                    found.append(referent)
+        # A shared ancestor comes after all of its heirs.
+        return tuple(reversed(dict.fromkeys(reversed(found))))
+
+    def library_types(self, value: Value) -> Iterator[Api]:
+        """The libraries' types that a value is of, itself or through its class."""
+        for referent in value.referents:
+            own = referent.of if isinstance(referent, Instance) else referent
+            for ancestor in self.lineage(own) if isinstance(own, ClassRef) else (own,):
+                if isinstance(ancestor, Api):
+                    yield ancestor
+
+    def attribute(self, own: ClassRef, name: str, skip: int = 0) -> Value | None:
+        """What the class or one of the project's classes above it binds to `name`."""
+        for ancestor in self.lineage(own)[skip:]:
+            if isinstance(ancestor, ClassRef) and name in ancestor.definition.namespace.bindings:
+                return self._names.in_class(ancestor, name) or UNKNOWN
+        return None
+
+    def inherited(self, own: ClassRef, name: str) -> Api | None:
+        """The member of a library's class above this one."""
+        members = (ancestor.member(name) for ancestor in self.lineage(own) if isinstance(ancestor, Api))
+        return next(filter(None, members), None)
+
+    def is_open(self, own: ClassRef) -> bool:
+        """Whether it inherits members that we cannot see."""
+        return not all(isinstance(ancestor, ClassRef) for ancestor in self.lineage(own))
+
+    def attribute_names(self, own: ClassRef) -> list[str]:
+        return list(
+            dict.fromkeys(
+                name for known in self._own_lineage(own) for name in known.definition.namespace.bindings
+            )
+        )
+
+    def method_names(self, own: ClassRef) -> list[str]:
+        return [
+            name
+            for known in self._own_lineage(own)
+            for name, positions in known.definition.namespace.bindings.items()
+            if isinstance(first := known.definition.namespace.body[positions[0]], ir.Assign)
+            and isinstance(first.value, ir.Closure)
+        ]
+
+    def field_names(self, own: ClassRef) -> list[str]:
+        """The declared fields, in the order in which a generated constructor takes them."""
+        return list(
+            dict.fromkeys(
+                name for known in reversed(self._own_lineage(own)) for name in known.definition.fields
+            )
+        )
+
+    def declared_field(self, own: ClassRef, name: str) -> Value:
+        for known in self._own_lineage(own):
+            if annotation := known.definition.fields.get(name):
+                return self._names.declared(known.path, annotation)
+        return UNKNOWN
+
+    def written_field(self, own: ClassRef, name: str) -> Value | None:
+        """What any method may have stored in a field of an object that was made out of sight."""
+        writers = [
+            FunctionRef(known.path, self._engine.program.module(known.path).functions[index])
+            for known in self._own_lineage(own)
+            for index in known.definition.writers.get(name, ())
+        ]
+        if not writers:
+            return None
+        summaries = [self._engine.general_summary(writer) for writer in writers[:_MOST_WRITERS]]
+        receivers = [summary.changes.get(0, UNKNOWN) for summary in summaries if summary]
+        return loosened(join(join_all([receiver.field(name) or UNKNOWN for receiver in receivers]), UNKNOWN))
+
+    def overrides(self, own: ClassRef, name: str) -> list[ClassRef]:
+        """The classes below this one that define a method anew."""
+        homes = self._engine.program.classes_defining(name, self._engine.program.language(own.path))
+        if len(homes) > 4 * _MOST_OVERRIDES:
+            return []
+        classes = [self.at(*home) for home in homes]
+        heirs = [other for other in classes if other != own and own in self.lineage(other)]
+        return heirs if len(heirs) <= _MOST_OVERRIDES else []
+
+    def enforced_by(self, declared: Value, frame: Frame) -> int:
+        """The facets that a value cannot harm once a framework has checked it against this type."""
+        masks = []
+        for referent in declared.referents:
+            types = list(self.library_types(Value(referents=(referent,))))
+            is_constraint = referent is Foreign.OBJECT or (types and types[0].is_a(frame.catalog.constraint))
+            if not is_constraint:
+                masks.append(max((api.scalar for api in types), default=0))
+        if declared.rest:
+            masks.append(self.enforced_by(declared.rest, frame))
+        pattern = declared.field("%pattern")
+        by_pattern = safe_if_matching(frame, pattern.text, False, False) if pattern and pattern.text else 0
+        return min(masks, default=0) | by_pattern
+
+    def _own_lineage(self, own: ClassRef) -> list[ClassRef]:
+        return [ancestor for ancestor in self.lineage(own) if isinstance(ancestor, ClassRef)]

@@ -1,0 +1,62 @@
+"""Decide whether the `when` of a model's row holds for a call."""
+
+from __future__ import annotations
+
+from domains.security.taint import regexes
+from domains.security.taint.catalog import Api, expand
+from domains.security.taint.frame import Frame
+from domains.security.taint.invocation import Invocation
+from domains.security.taint.schema import Condition, Row
+from domains.security.taint.values import Value
+
+
+def applies(frame: Frame, row: Row, invocation: Invocation) -> bool:
+    return all(_holds(frame, condition, invocation) != condition.negate for condition in row.when)
+
+
+def _holds(frame: Frame, condition: Condition, invocation: Invocation) -> bool:
+    if condition.imports and not frame.engine.project.imports(condition.imports, frame.language):
+        return False
+    if condition.file and not condition.file.search(frame.path):
+        return False
+    if condition.mentions and not frame.engine.project.mentions(
+        frame.path, frame.function, condition.mentions
+    ):
+        return False
+    if condition.arg is None:
+        return True
+    value = invocation.select(frame, condition.arg)
+    if condition.present is False:
+        return value is None and invocation.more_keywords is None
+    return value is not None and _is_data(value, condition) and _is_of_note(frame, value, condition)
+
+
+def _is_data(value: Value, condition: Condition) -> bool:
+    """The tests on what the value is."""
+    constant = value.constant
+    if condition.backtracks:
+        anchors = condition.backtracks != "search", condition.backtracks == "fullmatch"
+        constant = value.text and regexes.backtracks_badly(value.text, *anchors)
+    return not (
+        (condition.equals is not None and constant not in condition.equals)
+        or (condition.none and constant is not None)
+        or (condition.below is not None and not (isinstance(constant, int) and constant < condition.below))
+        or (condition.matches and not any(condition.matches.search(form) for form in value.forms))
+        or (condition.shape and value.shape != condition.shape)
+    )
+
+
+def _is_of_note(frame: Frame, value: Value, condition: Condition) -> bool:
+    """The tests on the value's type and taints."""
+    if condition.type is not None:
+        wanted = [frame.catalog.api(name) for names in condition.type for name in expand(names)]
+        types = frame.engine.classes.library_types(value)
+        if not any(isinstance(api, Api) and api.is_a(other) for api in types for other in wanted):
+            return False
+    taints = frame.content(value)
+    if condition.label and not any(taint.label == condition.label for taint in taints):
+        return False
+    harmful = [taint for taint in taints if taint.live & frame.kinds.injection and taint.label != "stored"]
+    if condition.marked and not all(taint.live & frame.kinds.masks[condition.marked] for taint in harmful):
+        return False
+    return condition.tainted is None or condition.tainted == bool(harmful)

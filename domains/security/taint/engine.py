@@ -1,0 +1,78 @@
+"""The engine: one program, its models, and the memo of all that has been worked out about them."""
+
+from __future__ import annotations
+
+from contract.code import ir
+from contract.code.language import Language
+from contract.code.program import Program
+from domains.security.taint.bodies import summarise
+from domains.security.taint.catalog import Catalog
+from domains.security.taint.classes import Classes
+from domains.security.taint.memo import Memo
+from domains.security.taint.models import Models
+from domains.security.taint.names import Names
+from domains.security.taint.project import Project
+from domains.security.taint.referents import ClassRef, FunctionRef, Instance
+from domains.security.taint.statements import Interpreter
+from domains.security.taint.summaries import Context, Summary, context_of
+from domains.security.taint.values import UNKNOWN, Value, join_all
+
+
+class Engine:
+    def __init__(self, program: Program, models: Models) -> None:
+        self.program = program
+        self.kinds = models.kinds
+        self.catalog = models.catalog
+        self.memo = Memo()
+        self.project = Project(program)
+        self.names = Names(self)
+        self.classes = Classes(self)
+        self._units: dict[str, tuple[ir.Module, Language, Catalog]] = {}
+
+    def unit(self, path: str) -> tuple[ir.Module, Language, Catalog]:
+        unit = self._units.get(path)
+        if unit is None:
+            language = self.program.language(path)
+            unit = self._units[path] = self.program.module(path), language, self.catalog(language)
+        return unit
+
+    def frame(
+        self,
+        path: str,
+        function: ir.Function | None = None,
+        in_class: ClassRef | None = None,
+        is_lookup: bool = False,
+    ) -> Interpreter:
+        return Interpreter(self, path, function, in_class, is_lookup)
+
+    def summary(
+        self, function: FunctionRef, context: Context, ambient: tuple[str, ...] = ()
+    ) -> Summary | None:
+        """None where the call is recursive, or too deep."""
+        return self.memo.get(
+            (function.function, context, ambient), summarise, self, function, context, ambient
+        )
+
+    def general_summary(self, function: FunctionRef) -> Summary | None:
+        """The summary for a caller about which nothing is known."""
+        definition = function.function
+        values = [UNKNOWN] * (len(definition.parameters) + len(definition.captured))
+        if definition.receiver and definition.parameters:
+            values[0] = self.general_receiver(function)
+        return self.summary(function, context_of(values)[0])
+
+    def general_receiver(self, function: FunctionRef) -> Value:
+        own = self.classes.owner_of(function)
+        if own is None or function.function.nested:
+            return UNKNOWN
+        return Value(referents=(own if function.function.receiver is ir.Receiver.CLASS else Instance(own),))
+
+    def set_by_functions(self, path: str, name: str) -> Value:
+        """What a module's functions may have assigned to one of its variables."""
+        module = self.program.module(path)
+        summaries = [
+            self.general_summary(FunctionRef(path, module.functions[index])) for index in module.rebound[name]
+        ]
+        return join_all(
+            [UNKNOWN, *[summary.set_globals.get(name, UNKNOWN) for summary in summaries if summary]]
+        )

@@ -1,0 +1,134 @@
+"""Call a function of the project through its summary."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from contract.code import ir
+from domains.security.taint import containers, guards, library
+from domains.security.taint.frame import Frame
+from domains.security.taint.hits import add_hit
+from domains.security.taint.invocation import Invocation, bind_parameters
+from domains.security.taint.referents import FunctionRef
+from domains.security.taint.summaries import CallSite, Summary, context_of
+from domains.security.taint.types import typed
+from domains.security.taint.values import CAPTURED, RECEIVER, UNKNOWN, Value, holding, join, loosened, tainted
+
+Ambient = dict[str, Value]
+
+
+def closure(frame: Frame, function: ir.Function, earlier: Value = UNKNOWN) -> Value:
+    """A function as a value, holding what the variables that it captures are now."""
+    value = Value(referents=(FunctionRef(frame.path, function),))
+    captured = {
+        CAPTURED + name: frame.variables[name] for name in function.captured if name in frame.variables
+    }
+    return (
+        holding(value, {**(earlier.fields or {}), **captured}, None) if captured or earlier.fields else value
+    )
+
+
+def call_function(
+    frame: Frame, function: FunctionRef, callee: Value, invocation: Invocation, ambient: Ambient | None = None
+) -> Value:
+    return _call(frame, function, callee, invocation, ambient or {})[0]
+
+
+def construct(frame: Frame, constructor: FunctionRef, instance: Value, invocation: Invocation) -> Value:
+    """The new object, as its constructor leaves it."""
+    callee = holding(Value(referents=(constructor,)), {RECEIVER: instance}, None)
+    return _call(frame, constructor, callee, replace(invocation, receiver_place=None), {})[1] or instance
+
+
+def _call(
+    frame: Frame, function: FunctionRef, callee: Value, invocation: Invocation, ambient: Ambient
+) -> tuple[Value, Value | None]:
+    """The result, and the first argument if the call changed it."""
+    definition = function.function
+    frame.uncalled.pop(definition, None)
+    invocation, places = _with_implicit_arguments(frame, definition, callee, invocation)
+    bound = bind_parameters(definition.parameters, invocation)
+    values = []
+    for parameter, (value, _) in zip(definition.parameters, bound, strict=True):
+        if value is None:
+            value = (
+                frame.engine.names.expression(function.path, parameter.default)
+                if parameter.default
+                else UNKNOWN
+            )
+        elif value.taints:
+            frame.named(parameter.name, value, invocation.at)
+        values.append(value)
+    values += [loosened(callee.field(CAPTURED + name) or UNKNOWN) for name in definition.captured]
+    context, slots = context_of(values + list(ambient.values()))
+    summary = frame.engine.summary(function, context, tuple(ambient))
+    if summary is None:
+        return tainted(frame.kinds.guessed(library.contents(frame, values))), None
+
+    site = CallSite(slots, frame.path, invocation.at, f"passed to `{definition.name}`")
+    for hit in summary.hits:
+        add_hit(frame.hits, site.hit(hit))
+    argument_places = [None if key is None else places.get(key) for _, key in bound]
+    first = None
+    for index, changed in summary.changes.items():
+        changed = _keeping(values[index], site.value(changed))  # noqa: PLW2901
+        first = changed if index == 0 else first
+        if index >= len(bound):
+            name = definition.captured[index - len(bound)]
+            if function.path == frame.path and name in frame.variables:
+                frame.alter(name, join(frame.variables[name], changed))
+        elif place := argument_places[index]:
+            frame.write_back(place, changed)
+    if not summary.returns:
+        frame.is_live = False
+    result = _with_proofs(frame, site.value(summary.result), summary, values, argument_places)
+    if definition.returns and not result.referents:
+        result = typed(result, frame.engine.names.declared(function.path, definition.returns))
+    return result, first
+
+
+def _with_implicit_arguments(
+    frame: Frame, definition: ir.Function, callee: Value, invocation: Invocation
+) -> tuple[Invocation, dict[int | str, ir.Expression]]:
+    """Put the receiver, and what a partial application has kept, before the call's own arguments."""
+    leading: list[Value] = []
+    if definition.receiver and (callee.field(RECEIVER) or not frame.language.explicit_receiver):
+        leading.append(callee.field(RECEIVER) or UNKNOWN)
+    takes_receiver = bool(leading) and definition.receiver is not ir.Receiver.CLASS
+    keywords = invocation.keywords
+    if kept := callee.field("^arguments"):
+        leading += containers.items_of(kept) or ()
+    if kept := callee.field("^keywords"):
+        keywords = {str(key): value for key, value in containers.named_fields(kept)} | keywords
+    if not leading and keywords is invocation.keywords:
+        return invocation, invocation.places
+    places = {
+        key + len(leading) if isinstance(key, int) else key: place for key, place in invocation.places.items()
+    }
+    if takes_receiver and invocation.receiver_place and invocation.receiver is callee.field(RECEIVER):
+        places[0] = invocation.receiver_place
+    return replace(invocation, arguments=leading + invocation.arguments, keywords=keywords), places
+
+
+def _keeping(before: Value, after: Value) -> Value:
+    """A changed object, with the types that its summary had no reason to keep."""
+    return (
+        replace(after, referents=before.referents) if len(before.referents) > len(after.referents) else after
+    )
+
+
+def _with_proofs(
+    frame: Frame, result: Value, summary: Summary, values: list[Value], places: list[ir.Expression | None]
+) -> Value:
+    for index, proof in summary.proofs.items():
+        value, place = values[index], places[index]
+        guards.assume(frame, guards.facts_about(frame, value, place, proof.if_true & proof.if_false))
+        result = replace(
+            result,
+            if_true=result.if_true + guards.facts_about(frame, value, place, proof.if_true),
+            if_false=result.if_false + guards.facts_about(frame, value, place, proof.if_false),
+            views=result.views + guards.facts_about(frame, value, place, proof.viewed)
+            if proof.viewed
+            else result.views,
+        )
+    return result

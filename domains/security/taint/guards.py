@@ -1,0 +1,82 @@
+"""What a check proves about a value, and how that holds on the paths that passed it."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from contract.code import ir
+from domains.security.taint import regexes
+from domains.security.taint.frame import Frame
+from domains.security.taint.invocation import Invocation
+from domains.security.taint.schema import Guard
+from domains.security.taint.values import CHECKED, Fact, Facts, Key, Value, holding
+
+_ASCII = frozenset(map(chr, range(128)))
+
+
+def facts_about(
+    frame: Frame, value: Value, place: ir.Expression | None, cleans: int, marks: int = 0
+) -> Facts:
+    """Facts for the place that a value was read from, and for each value that it is a view of."""
+    access = frame.access(place)
+    own = (Fact(access, cleans, marks),) if access else ()
+    return own + tuple([Fact(view.access, cleans & view.cleans, marks) for view in value.views])
+
+
+def assume(frame: Frame, facts: Facts) -> None:
+    for (name, stamp, *keys), cleans, marks in facts:
+        assert isinstance(name, str)
+        if (cleans or marks) and frame.stamp(name) == stamp:
+            frame.revise(name, _checked(frame, frame.lookup(name), keys, cleans, marks))
+
+
+def _checked(frame: Frame, owner: Value, keys: list[Key], cleans: int, marks: int) -> Value:
+    if not keys:
+        return frame.kinds.cleaned(owner, cleans, marks)
+    held = _checked(frame, frame.member(owner, keys[0], 0), keys[1:], cleans, marks)
+    # A field that only a check has added is kept apart, so that it ends where an unchecked path joins.
+    key = keys[0] if owner.field(keys[0]) else f"{CHECKED}{keys[0]}"
+    return holding(owner, {**(owner.fields or {}), key: held}, owner.rest, owner.size)
+
+
+def as_test(frame: Frame, node: ir.Expression) -> Value:
+    """Evaluate a condition. A value that is false is empty, and so can do no harm."""
+    value = frame.evaluate(node)
+    if not value.taints:
+        return value
+    return replace(value, if_false=value.if_false + facts_about(frame, value, node, frame.kinds.injection))
+
+
+def with_guard(frame: Frame, result: Value, guard: Guard, invocation: Invocation) -> Value:
+    """`result`, now also standing for what the guard proves."""
+    subject = invocation.select(frame, guard.subject)
+    if subject is None or not subject.is_tainted:
+        return result
+    place = invocation.place_of(guard.subject)
+    cleans, outcome = frame.kinds.mask(guard.cleans), guard.outcome
+    if guard.absent and (needle := invocation.select(frame, guard.absent)):
+        cleans |= (
+            frame.kinds.safe_without(frozenset(needle.text))
+            if len(needle.text or "") == 1 and needle.text
+            else 0
+        )
+    if guard.pattern and (pattern := invocation.select(frame, guard.pattern)) and pattern.text is not None:
+        cleans |= _cleaned_by_pattern(frame, guard, pattern.text)
+    facts = facts_about(frame, subject, place, cleans, frame.kinds.mask(guard.marks))
+    if outcome == "returns":
+        assume(frame, facts)
+        return result
+    if outcome:
+        return replace(result, if_true=result.if_true + facts)
+    return replace(result, if_false=result.if_false + facts)
+
+
+def _cleaned_by_pattern(frame: Frame, guard: Guard, pattern: str) -> int:
+    if guard.outcome is False:
+        return frame.kinds.safe_without(regexes.characters_removed(pattern))
+    return safe_if_matching(frame, pattern, guard.anchored != "search", guard.anchored == "fullmatch")
+
+
+def safe_if_matching(frame: Frame, pattern: str, anchored_start: bool, anchored_end: bool) -> int:
+    admitted = regexes.characters_admitted(pattern, anchored_start, anchored_end)
+    return 0 if admitted is None else frame.kinds.safe_without(_ASCII - admitted)

@@ -1,0 +1,39 @@
+"""What the analysis finds: a taint that arrives at a sink, a call that is a flaw in itself, or an entry point."""
+
+from __future__ import annotations
+
+from typing import Final, TypeAlias
+
+import msgspec
+
+from contract.code import ir
+from domains.security.taint.taints import Step, Taint
+
+# The kind of the hit that records a function as a handler of requests.
+ENTRY: Final = "%entry"
+
+
+class Hit(msgspec.Struct, frozen=True, eq=False, gc=False):
+    """`entry` is the handler under which it happens. It counts only if there is a hit of the kind `provided`."""
+
+    kind: str
+    path: str
+    at: ir.Span
+    taint: Taint | None = None
+    entry: Step | None = None
+    provided: str | None = None
+
+    @property
+    def strength(self) -> tuple[bool, int]:
+        return self.entry is not None, -self.taint.guesses if self.taint else 0
+
+
+Hits: TypeAlias = dict[tuple[object, ...], Hit]
+
+
+def add_hit(hits: Hits, hit: Hit) -> None:
+    """Keep the best evidence for each flaw."""
+    key = hit.kind, hit.path, hit.at, hit.taint and hit.taint.label, hit.provided
+    known = hits.get(key)
+    if known is None or hit.strength > known.strength:
+        hits[key] = hit

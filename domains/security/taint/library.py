@@ -1,0 +1,138 @@
+"""Apply the models' rows to one use of a library's name."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from domains.security.taint import containers, entries, guards
+from domains.security.taint.catalog import Behaviour
+from domains.security.taint.conditions import applies
+from domains.security.taint.frame import Frame
+from domains.security.taint.hits import Hit, add_hit
+from domains.security.taint.invocation import Invocation
+from domains.security.taint.operations import OPERATIONS
+from domains.security.taint.schema import Flow, Sink
+from domains.security.taint.taints import Taints, merge
+from domains.security.taint.values import UNKNOWN, Value, join_all, map_taints, tainted, with_field
+
+_SOURCE_NOTES = {
+    "input": "untrusted input",
+    "stored": "text read from the database",
+    "download": "data fetched from elsewhere",
+    "error": "details of an exception",
+    "weak-hash": "a weak digest",
+    "weak-random": "a predictable value",
+}
+
+
+def source_note(label: str) -> str:
+    return _SOURCE_NOTES.get(label, "a secret" if label.endswith("secret") else label)
+
+
+def apply(frame: Frame, behaviour: Behaviour, invocation: Invocation, usual: Value = UNKNOWN) -> Value:
+    """The result of the use. It is `usual` unless a row says otherwise."""
+    flow = next((row for row in behaviour.flows if not row.when or applies(frame, row, invocation)), None)
+    result = _flow(frame, flow, invocation, usual) if flow else usual
+    for sanitizer in behaviour.sanitizers:
+        if flow is None and not result.taints:
+            inputs = invocation.everything() + ([invocation.receiver] if invocation.receiver else [])
+            result = replace(result, taints=contents(frame, inputs))
+        if result.is_tainted and applies(frame, sanitizer, invocation):
+            result = frame.kinds.cleaned(result, frame.kinds.mask(sanitizer.cleans))
+    for source in behaviour.sources:
+        if applies(frame, source, invocation):
+            safe_for = frame.kinds.mask(source.safe_for)
+            taints = frame.source(
+                source.label, invocation.at, source_note(source.label), safe_for, source.guesses
+            )
+            result = replace(result, taints=merge(taints, result.taints))
+    invocation.result = result
+    for sink in behaviour.sinks:
+        _sink(frame, sink, invocation)
+    for guard in behaviour.guards:
+        if applies(frame, guard, invocation):
+            result = guards.with_guard(frame, result, guard, invocation)
+    for entry in behaviour.entries:
+        if applies(frame, entry, invocation):
+            return entries.register(frame, entry, invocation) or result
+    return result
+
+
+def contents(frame: Frame, values: list[Value]) -> Taints:
+    taints: Taints = ()
+    for value in values:
+        if value.taints or value.inner:
+            taints = merge(taints, frame.content(value))
+    return taints
+
+
+def _sink(frame: Frame, sink: Sink, invocation: Invocation) -> None:
+    values = [value for value in invocation.select_all(frame, sink.args) if value.taints or value.inner]
+    if (sink.args and not values) or not applies(frame, sink, invocation):
+        return
+    for kind in sink.kinds:
+        for value in values:
+            frame.reach(kind, value, invocation.at, frame.kinds.masks[sink.marked] if sink.marked else 0)
+        if not sink.args:
+            add_hit(frame.hits, Hit(kind, frame.path, invocation.at))
+
+
+def _flow(frame: Frame, flow: Flow, invocation: Invocation, usual: Value) -> Value:
+    result = _produced(frame, flow, invocation)
+    if result.is_tainted and (flow.undoes or flow.marks):
+        undone, marks = frame.kinds.mask(flow.undoes), frame.kinds.mask(flow.marks)
+        result = map_taints(
+            result,
+            lambda taint: taint.with_live(taint.live | marks | undone & frame.kinds.harms(taint.label)),
+        )
+    if flow.many:
+        result = containers.sequence_of(result)
+    if flow.fills:
+        return _fill(frame, flow, invocation, result)
+    if flow.returns or (usual.referents and not result.referents and not flow.operation and not flow.gives):
+        result = replace(
+            result, referents=(frame.catalog.api(flow.returns),) if flow.returns else usual.referents
+        )
+    for name, selector in flow.keeps.items():
+        if kept := invocation.select(frame, selector):
+            result = with_field(result, name, kept)
+    if flow.views and result.taints:
+        mask = frame.kinds.mask(flow.views)
+        views = [
+            view
+            for selector in flow.derives or flow.using
+            if (viewed := invocation.select(frame, selector)) and viewed.is_tainted
+            for view in guards.facts_about(frame, viewed, invocation.place_of(selector), mask)
+        ]
+        result = replace(result, views=tuple(views))
+    if flow.exits:
+        frame.is_live = False
+    return result
+
+
+def _produced(frame: Frame, flow: Flow, invocation: Invocation) -> Value:
+    results = invocation.select_all(frame, flow.gives)
+    if flow.operation:
+        operands = [invocation.select(frame, selector) for selector in flow.using]
+        results.append(OPERATIONS[flow.operation](frame, flow, invocation, *operands))
+    if flow.derives:
+        results.append(tainted(contents(frame, invocation.select_all(frame, flow.derives))))
+    if flow.calls and (callback := invocation.select(frame, flow.calls)) and callback.referents:
+        arguments = [invocation.select(frame, selector) or UNKNOWN for selector in flow.passing]
+        results.append(frame.call(callback, Invocation(invocation.at, arguments)))
+    return join_all(results)
+
+
+def _fill(frame: Frame, flow: Flow, invocation: Invocation, produced: Value) -> Value:
+    """Put what the call produces into one of its arguments, or change that argument's type."""
+    assert flow.fills is not None
+    filled, place = invocation.select(frame, flow.fills), invocation.place_of(flow.fills)
+    if filled is None or not (produced.is_tainted or flow.returns or flow.keeps):
+        return filled or UNKNOWN
+    referents = (frame.catalog.api(flow.returns),) if flow.returns else filled.referents
+    filled = replace(filled, taints=merge(filled.taints, frame.content(produced)), referents=referents)
+    for name, selector in flow.keeps.items():
+        filled = with_field(filled, name, invocation.select(frame, selector) or UNKNOWN)
+    if place:
+        frame.write_back(place, filled)
+    return filled

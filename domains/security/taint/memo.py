@@ -1,0 +1,96 @@
+"""Remember results that depend on each other, so that each is the same in whatever order they are asked for.
+
+Workers analyse different files with memos of their own, and their findings must not differ for it. A
+cycle is cut where it returns to a computation that is under way, so its results depend on where it was
+entered. Only the result at that entry is kept, and it is reused only from outside the cycle.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+MOST_DEPTH = 400
+MOST_WORK = 200_000
+
+_UNBOUND = sys.maxsize
+_NEVER_KEPT = -1
+
+
+class TooMuchWorkError(Exception):
+    """One root of the analysis needed more than `MOST_WORK` results."""
+
+
+class _Kept(NamedTuple):
+    result: Any
+    height: int
+    cycle: frozenset[Hashable]
+
+
+class Memo:
+    def __init__(self) -> None:
+        self._kept: dict[Hashable, _Kept] = {}
+        # Each computation under way, with its number in order of starting.
+        self._active: dict[Hashable, int] = {}
+        # Results that rest on a computation under way, with the number of the earliest such.
+        self._provisional: dict[Hashable, tuple[Any, int]] = {}
+        self._earliest = _UNBOUND
+        self._deepest = 0
+        self._started = 0
+        self.hit_depth_limit = False
+
+    def begin_root(self) -> None:
+        self._active.clear()
+        self._provisional.clear()
+        self._earliest, self._started, self.hit_depth_limit = _UNBOUND, 0, False
+
+    def get(self, key: Hashable, compute: Callable[..., T], *arguments: Any) -> T | None:
+        """The result of `compute(*arguments)`, or None where a cycle or the depth limit cuts it off."""
+        active = self._active
+        depth = len(active)
+        result: T
+        kept = self._kept.get(key)
+        if kept and depth + kept.height <= MOST_DEPTH and not (kept.cycle and self._is_inside(kept.cycle)):
+            self._deepest = max(self._deepest, depth + kept.height)
+            result = kept.result
+            return result
+        if key in active:
+            self._earliest = min(self._earliest, active[key])
+            return None
+        if key in self._provisional:
+            result, earliest = self._provisional[key]
+            self._earliest = min(self._earliest, earliest)
+            return result
+        if depth == MOST_DEPTH:
+            self._earliest, self.hit_depth_limit = _NEVER_KEPT, True
+            return None
+        if self._started == MOST_WORK:
+            raise TooMuchWorkError
+
+        number = active[key] = self._started
+        self._started += 1
+        outer_earliest, outer_deepest, outer_provisional = (
+            self._earliest,
+            self._deepest,
+            len(self._provisional),
+        )
+        self._earliest, self._deepest = _UNBOUND, depth + 1
+        result = compute(*arguments)
+        del active[key]
+        if self._earliest < number:
+            self._provisional[key] = result, self._earliest
+            self._earliest = min(self._earliest, outer_earliest)
+        else:
+            members = [
+                self._provisional.popitem()[0] for _ in range(len(self._provisional) - outer_provisional)
+            ]
+            self._kept[key] = _Kept(result, self._deepest - depth, frozenset(members))
+            self._earliest = outer_earliest
+        self._deepest = max(self._deepest, outer_deepest)
+        return result
+
+    def _is_inside(self, cycle: frozenset[Hashable]) -> bool:
+        return not cycle.isdisjoint(self._active)

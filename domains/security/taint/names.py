@@ -1,0 +1,115 @@
+"""Work out what a name outside a function is bound to, by following only the statements that set it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from contract.code import ir
+from contract.code.language import Language
+from domains.security.taint.catalog import Api
+from domains.security.taint.frame import Frame
+from domains.security.taint.referents import ClassRef, ModuleRef
+from domains.security.taint.types import instances_of
+from domains.security.taint.values import FOREIGN_CODE, NO_CONSTANT, UNKNOWN, Value, holding, join
+
+if TYPE_CHECKING:
+    from domains.security.taint.engine import Engine
+
+
+class Names:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._memo = engine.memo
+        self._imports: dict[tuple[str, str], Value] = {}
+
+    def outer(self, frame: Frame, name: str) -> Value:
+        """A name that is none of the frame's own variables."""
+        if frame.in_class and name in frame.in_class.definition.namespace.bindings:
+            if value := self.in_class(frame.in_class, name):
+                return value
+        value = self.in_module(frame.path, name)
+        if value is None and (api := frame.catalog.globals.members.get(name)):
+            return frame.member(frame.catalog.globals.value, name, 0) if api.read else api.value
+        return value or UNKNOWN
+
+    def in_module(self, path: str, name: str) -> Value | None:
+        if path not in self._engine.program.outlines:
+            return None
+        module = self._engine.program.module(path)
+        if name in module.namespace.bindings:
+            return self._memo.get((path, name), self._bound, path, module.namespace, name, None)
+        if module.wildcards:
+            return self._memo.get((path, name), self._from_wildcards, path, name)
+        return None
+
+    def in_class(self, owner: ClassRef, name: str) -> Value | None:
+        return self._memo.get((owner, name), self._bound, owner.path, owner.definition.namespace, name, owner)
+
+    def member_of(self, module: ModuleRef, name: str, language: Language) -> Value | None:
+        """A module's own binding, a module inside it, or a field of what it exports as a whole."""
+        value = self.in_module(module.path, name)
+        if value is None or not value.referents:
+            if inside := self._engine.program.resolver(language).submodule(module.path, name):
+                return Value(referents=(ModuleRef(inside),))
+        return value
+
+    def imported(self, frame: Frame, specifier: str) -> Value:
+        key = frame.path, specifier
+        if key not in self._imports:
+            resolver = self._engine.program.resolver(frame.language)
+            api = frame.catalog.find(resolver.external_name(specifier))
+            path = None if specifier.startswith(".") and api else resolver.resolve(specifier, frame.path)
+            value = api.value if api else FOREIGN_CODE
+            if path is not None:
+                # A folder of the project may share its name with a library, and only running would tell.
+                own = Value(referents=(ModuleRef(path),))
+                value = join(own, value) if api else own
+            self._imports[key] = value
+        return self._imports[key]
+
+    def expression(self, path: str, node: ir.Expression, in_class: ClassRef | None = None) -> Value:
+        """A default, a base class or a declared type."""
+        if isinstance(node, ir.Constant):
+            return Value(constant=node.value)
+        return self._memo.get(node, self._evaluated, path, node, in_class) or UNKNOWN
+
+    def declared(self, path: str, annotation: ir.Expression) -> Value:
+        return self._memo.get((annotation,), self._declared, path, annotation) or UNKNOWN
+
+    def _declared(self, path: str, annotation: ir.Expression) -> Value:
+        return instances_of(self._evaluated(path, annotation, None))
+
+    def _evaluated(self, path: str, node: ir.Expression, in_class: ClassRef | None) -> Value:
+        return _shared(self._engine.frame(path, in_class=in_class, is_lookup=True).evaluate(node))
+
+    def _bound(self, path: str, namespace: ir.Namespace, name: str, in_class: ClassRef | None) -> Value:
+        frame = self._engine.frame(path, in_class=in_class, is_lookup=True)
+        for position in namespace.bindings[name]:
+            frame.is_live = True
+            frame.execute([namespace.body[position]])
+        value = _shared(frame.variables.get(name, UNKNOWN))
+        if in_class is None and name in frame.module.rebound:
+            value = join(value, self._engine.set_by_functions(path, name))
+        return value
+
+    def _from_wildcards(self, path: str, name: str) -> Value | None:
+        frame = self._engine.frame(path, is_lookup=True)
+        for specifier in reversed(frame.module.wildcards):
+            source = self.imported(frame, specifier)
+            for referent in source.referents:
+                if isinstance(referent, ModuleRef) and (value := self.in_module(referent.path, name)):
+                    return value
+                if isinstance(referent, Api) and name in referent.members:
+                    return frame.member(referent.value, name, 0)
+        return None
+
+
+def _shared(value: Value) -> Value:
+    """A value that any code may change before it is read, so that neither its constant nor its size is sure."""
+    if value.constant is not NO_CONSTANT:
+        return replace(value, overridable=True, computed=False)
+    if value.size is not None:
+        return holding(value, value.fields, value.rest or UNKNOWN)
+    return value

@@ -1,0 +1,297 @@
+"""The behaviours that a model can name where rows alone cannot say what a call does.
+
+Each takes the values that the row's `using` picks, with None for one that the call does not pass.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from domains.security.taint import containers, reflection, regexes, rendering, text
+from domains.security.taint.frame import Frame
+from domains.security.taint.guards import safe_if_matching
+from domains.security.taint.invocation import Invocation
+from domains.security.taint.schema import Flow
+from domains.security.taint.taints import merge
+from domains.security.taint.values import (
+    EMPTY_MAPPING,
+    HOLE,
+    NOTHING,
+    UNKNOWN,
+    Shape,
+    Value,
+    computed,
+    holding,
+    join,
+    join_all,
+    loosened,
+    tainted,
+    with_field,
+)
+
+Operand = Value | None
+
+
+def _changed(frame: Frame, flow: Flow, call: Invocation, container: Value) -> Value:
+    """The first operand has been changed in place."""
+    if place := call.place_of(flow.using[0]):
+        frame.write_back(place, container)
+    return container
+
+
+def _append(frame: Frame, flow: Flow, call: Invocation, owner: Operand, element: Operand) -> Value:
+    return _changed(frame, flow, call, containers.appended(owner or UNKNOWN, element or UNKNOWN))
+
+
+def _extend(frame: Frame, flow: Flow, call: Invocation, owner: Operand, more: Operand) -> Value:
+    return _changed(frame, flow, call, containers.extended(owner or UNKNOWN, more or UNKNOWN))
+
+
+def _reorder(frame: Frame, flow: Flow, call: Invocation, owner: Operand, added: Operand = None) -> Value:
+    return _changed(frame, flow, call, containers.unordered(owner or UNKNOWN, [added] if added else []))
+
+
+def _update(frame: Frame, flow: Flow, call: Invocation, owner: Operand, *others: Operand) -> Value:
+    return _changed(frame, flow, call, _overlaid(owner or UNKNOWN, others))
+
+
+def _mapping(_frame: Frame, _flow: Flow, _call: Invocation, *others: Operand) -> Value:
+    return _overlaid(EMPTY_MAPPING, others)
+
+
+def _overlaid(owner: Value, others: tuple[Operand, ...]) -> Value:
+    for other in filter(None, others):
+        if other.shape is Shape.SEQUENCE:
+            pair = containers.any_value(other)
+            owner = containers.stored(
+                owner, tainted(containers.at_key(pair, 0).taints), containers.at_key(pair, 1)
+            )
+        else:
+            owner = containers.updated(owner, other)
+    return owner
+
+
+def _get(
+    frame: Frame, _flow: Flow, call: Invocation, owner: Operand, key: Operand, default: Operand = None
+) -> Value:
+    owner = owner or UNKNOWN
+    found = (
+        frame.member(owner, key.key, call.at) if key and key.key is not None else containers.any_value(owner)
+    )
+    return join(loosened(found), loosened(default or NOTHING))
+
+
+def _set(frame: Frame, flow: Flow, call: Invocation, owner: Operand, *keys_and_value: Operand) -> Value:
+    """Store under one key, or under several that nest."""
+    *keys, value = (operand or UNKNOWN for operand in keys_and_value)
+    return _changed(frame, flow, call, _stored_under(owner or UNKNOWN, keys, value))
+
+
+def _stored_under(owner: Value, keys: list[Value], value: Value) -> Value:
+    if len(keys) > 1:
+        value = _stored_under(_element(owner, keys[0]), keys[1:], value)
+    return containers.stored(owner, keys[0], value)
+
+
+def _element(owner: Value, key: Value) -> Value:
+    return containers.any_value(owner) if key.key is None else containers.at_key(owner, key.key)
+
+
+def _get_nested(_frame: Frame, _flow: Flow, _call: Invocation, owner: Operand, *keys: Operand) -> Value:
+    value = owner or UNKNOWN
+    for key in keys:
+        value = _element(value, key or UNKNOWN)
+    return loosened(value)
+
+
+def _set_default(
+    frame: Frame, flow: Flow, call: Invocation, owner: Operand, key: Operand, value: Operand
+) -> Value:
+    result = _get(frame, flow, call, owner, key, value)
+    _set(frame, flow, call, owner, key, result)
+    return result
+
+
+def _pop(
+    frame: Frame, flow: Flow, call: Invocation, owner: Operand, key: Operand, default: Operand = None
+) -> Value:
+    owner = owner or UNKNOWN
+    items, position = containers.items_of(owner), key.constant if key else -1
+    if items and isinstance(position, int) and -len(items) <= position < len(items):
+        taken = items.pop(position)
+        _changed(frame, flow, call, containers.sequence(items))
+        return loosened(taken)
+    if owner.shape is Shape.SEQUENCE:
+        _reorder(frame, flow, call, owner)
+    return _get(frame, flow, call, owner, key, default)
+
+
+def _elements(_frame: Frame, _flow: Flow, _call: Invocation, source: Operand) -> Value:
+    """A new sequence of what a loop over the operand would yield."""
+    return containers.sequence_of(containers.any_element(source)) if source else containers.sequence([])
+
+
+def _tuple(_frame: Frame, _flow: Flow, _call: Invocation, *items: Operand) -> Value:
+    return containers.sequence([item or UNKNOWN for item in items])
+
+
+def _concatenate(frame: Frame, _flow: Flow, _call: Invocation, *parts: Operand) -> Value:
+    return text.concatenate(frame, list(filter(None, parts)))
+
+
+def _format(frame: Frame, _flow: Flow, call: Invocation, template: Operand) -> Value:
+    return text.brace_format(frame, template or UNKNOWN, call)
+
+
+def _percent_format(frame: Frame, _flow: Flow, call: Invocation, template: Operand) -> Value:
+    """A message and the arguments after it, as logging takes them."""
+    position = next(
+        (index for index, argument in enumerate(call.arguments) if argument is template), len(call.arguments)
+    )
+    values = call.arguments[position + 1 :]
+    if not values or not template:
+        return template or UNKNOWN
+    return text.percent_format(
+        frame, template, values[0] if values[0].shape is Shape.MAPPING else containers.sequence(values)
+    )
+
+
+def _join(frame: Frame, _flow: Flow, _call: Invocation, separator: Operand, items: Operand) -> Value:
+    separator, items = separator or UNKNOWN, items or UNKNOWN
+    in_order = containers.items_of(items)
+    if in_order is None:
+        # Any element may come first, so the separator protects none of them.
+        return text.concatenate(
+            frame, [tainted(frame.content(containers.any_element(items))), separator, UNKNOWN]
+        )
+    return text.concatenate(frame, [part for item in in_order for part in (separator, item)][1:])
+
+
+def _replace(
+    frame: Frame, _flow: Flow, _call: Invocation, whole: Operand, old: Operand, new: Operand
+) -> Value:
+    """Replacing every occurrence of one character takes it out, or escapes it."""
+    removed = old.text if old and old.text and len(old.text) == 1 else ""
+    return _without(frame, whole or UNKNOWN, frozenset(removed), new)
+
+
+def _substitute(
+    frame: Frame, _flow: Flow, _call: Invocation, whole: Operand, pattern: Operand, new: Operand
+) -> Value:
+    removed = regexes.characters_removed(pattern.text) if pattern and pattern.text else frozenset()
+    return _without(frame, whole or UNKNOWN, removed, new)
+
+
+def _without(frame: Frame, whole: Value, removed: frozenset[str], new: Operand) -> Value:
+    kept = frame.kinds.cleaned(tainted(frame.content(whole)), frame.kinds.safe_without(removed))
+    if new is None or not new.is_tainted:
+        return kept
+    return Value(merge(kept.taints, text.concatenate(frame, [whole, new]).taints))
+
+
+def _same_text(frame: Frame, _flow: Flow, _call: Invocation, whole: Operand) -> Value:
+    """A conversion that leaves the text as it reads, such as encoding it."""
+    if whole is None:
+        return UNKNOWN
+    if whole.text is not None:
+        return whole
+    return Value(frame.content(whole), texts=whole.texts, views=whole.views)
+
+
+def _matched(frame: Frame, _flow: Flow, _call: Invocation, whole: Operand, pattern: Operand) -> Value:
+    """What a regular expression picks out of a text holds only characters that the expression admits."""
+    part = tainted(frame.content(whole or UNKNOWN))
+    return (
+        frame.kinds.cleaned(part, safe_if_matching(frame, pattern.text, True, True))
+        if pattern and pattern.text
+        else part
+    )
+
+
+def _words(frame: Frame, _flow: Flow, _call: Invocation, line: Operand) -> Value:
+    """A command line split into arguments. A first word that is written out names the program."""
+    line = line or UNKNOWN
+    others = containers.sequence_of(tainted(frame.content(line)))
+    programs = [form.partition(" ")[0] for form in line.forms]
+    if any(HOLE in program for program in programs):
+        return others
+    return with_field(others, 0, join_all(Value(constant=program) for program in programs))
+
+
+def _unsure(_frame: Frame, _flow: Flow, _call: Invocation) -> Value:
+    """Beside `gives`, says that the result may also be anything else."""
+    return UNKNOWN
+
+
+def _length(_frame: Frame, _flow: Flow, _call: Invocation, whole: Operand) -> Value:
+    return computed(len(whole.text), [whole]) if whole and whole.text is not None else UNKNOWN
+
+
+def _invoke(
+    frame: Frame, _flow: Flow, call: Invocation, callee: Operand, arguments: Operand, keywords: Operand = None
+) -> Value:
+    """Call a function with a sequence of arguments and a mapping of keywords."""
+    invocation = Invocation(call.at, [], {})
+    invocation.spread(arguments or containers.sequence([]))
+    if keywords:
+        invocation.spread_keywords(keywords)
+    return frame.call(callee or UNKNOWN, invocation)
+
+
+def _forward(frame: Frame, _flow: Flow, call: Invocation, callee: Operand) -> Value:
+    """Call a function with the arguments that follow it, as an executor's `submit` does."""
+    start = next((index + 1 for index, argument in enumerate(call.arguments) if argument is callee), 0)
+    forwarded = Invocation(
+        call.at, call.arguments[start:], call.keywords, more=call.more, more_keywords=call.more_keywords
+    )
+    return frame.call(callee or UNKNOWN, forwarded)
+
+
+def _partial(_frame: Frame, _flow: Flow, call: Invocation, callee: Operand) -> Value:
+    """A function that remembers the arguments that follow it."""
+    if callee is None:
+        return UNKNOWN
+    start = next((index + 1 for index, argument in enumerate(call.arguments) if argument is callee), 0)
+    kept = {
+        "^arguments": containers.sequence(call.arguments[start:]),
+        "^keywords": containers.mapping(call.keywords),
+    }
+    return holding(replace(callee, size=None), {**(callee.fields or {}), **kept}, callee.rest)
+
+
+OPERATIONS: dict[str, Callable[..., Value]] = {
+    "append": _append,
+    "extend": _extend,
+    "reorder": _reorder,
+    "update": _update,
+    "mapping": _mapping,
+    "get": _get,
+    "get-nested": _get_nested,
+    "set": _set,
+    "set-default": _set_default,
+    "pop": _pop,
+    "elements": _elements,
+    "tuple": _tuple,
+    "concatenate": _concatenate,
+    "format": _format,
+    "percent-format": _percent_format,
+    "join": _join,
+    "replace": _replace,
+    "substitute": _substitute,
+    "same-text": _same_text,
+    "matched": _matched,
+    "words": _words,
+    "unsure": _unsure,
+    "length": _length,
+    "invoke": _invoke,
+    "forward": _forward,
+    "partial": _partial,
+    "get-member": reflection.get_member,
+    "import": reflection.import_module,
+    "instance": reflection.instance,
+    "checked-fields": reflection.checked_fields,
+    "render": rendering.render_escaped,
+    "render-raw": rendering.render_raw,
+}

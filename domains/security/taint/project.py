@@ -1,0 +1,80 @@
+"""Facts about the project as a whole that models and conventions ask for."""
+
+from __future__ import annotations
+
+import contextlib
+import posixpath
+import re
+from collections.abc import Iterable
+
+from contract.code import ir
+from contract.code.language import Language
+from contract.code.places import Places
+from contract.code.program import Program
+from contract.errors import UnreadableFileError
+from domains.security.taint.catalog import Api, Catalog, snake_case
+from domains.security.taint.referents import FunctionRef
+from domains.security.taint.schema import Convention
+
+
+class Project:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self.places = Places(program)
+        self._libraries: dict[str, set[str]] = {}
+        self._listings: dict[Convention, dict[str, list[str]]] = {}
+        self._models: dict[FunctionRef, Api | None] = {}
+
+    def imports(self, library: str, language: Language) -> bool:
+        """Whether any file of the language imports the library."""
+        if language.name not in self._libraries:
+            paths = [path for path in self._program.outlines if self._program.language(path) is language]
+            self._libraries[language.name] = {name for path in paths for name in self._imported_by(path)}
+        return library in self._libraries[language.name]
+
+    def file_imports(self, path: str, libraries: Iterable[str]) -> bool:
+        return not self._imported_by(path).isdisjoint(libraries)
+
+    def _imported_by(self, path: str) -> set[str]:
+        resolver = self._program.resolver(self._program.language(path))
+        names = {resolver.external_name(specifier) for specifier, _ in self._program.outlines[path].imports}
+        return names | {name.partition(".")[0] for name in names}
+
+    def mentions(self, path: str, function: ir.Function | None, words: re.Pattern[str]) -> bool:
+        """Whether a name or a one-word string in the function has one of the words."""
+        tokens = self.places.tokens(path, function.at) if function else ()
+        return any(words.search(snake_case(token)) for token in tokens if " " not in token)
+
+    def is_listed(self, function: FunctionRef, convention: Convention) -> bool:
+        """Whether a file such as an OpenAPI description names the function as a handler."""
+        if convention not in self._listings:
+            self._listings[convention] = self._read_listing(convention)
+        dotted = f".{_dotted_name(function)}"
+        return any(
+            dotted.endswith(f".{name}") for name in self._listings[convention].get(function.function.name, ())
+        )
+
+    def _read_listing(self, convention: Convention) -> dict[str, list[str]]:
+        assert convention.listed is not None
+        listing: dict[str, list[str]] = {}
+        for path in self._program.target.files:
+            if convention.listed_in is None or convention.listed_in.search(path):
+                with contextlib.suppress(UnreadableFileError):
+                    for name in convention.listed.findall(self._program.target.text(path)):
+                        listing.setdefault(name.rpartition(".")[2], []).append(name)
+        return listing
+
+    def model_of(self, function: FunctionRef, catalog: Catalog) -> Api | None:
+        """The rows that a team has written for one of its own functions, under any tail of its dotted name."""
+        if function.function.name not in catalog.own_names:
+            return None
+        if function not in self._models:
+            parts = _dotted_name(function).split(".")
+            found = (catalog.find(".".join(parts[start:])) for start in range(len(parts) - 1))
+            self._models[function] = next(filter(None, found), None)
+        return self._models[function]
+
+
+def _dotted_name(function: FunctionRef) -> str:
+    module = posixpath.splitext(function.path)[0].removesuffix("/__init__").removesuffix("/index")
+    return f"{module.replace('/', '.')}.{function.function.symbol}"

@@ -1,0 +1,86 @@
+"""Operations that reach code by a name or a class that is itself a value."""
+
+from __future__ import annotations
+
+from domains.security.taint import containers
+from domains.security.taint.frame import Frame
+from domains.security.taint.invocation import Invocation
+from domains.security.taint.referents import ClassRef, Instance, ModuleRef
+from domains.security.taint.schema import Flow
+from domains.security.taint.types import instances_of
+from domains.security.taint.values import HOLE, UNKNOWN, Value, holding, join_all, loosened
+
+# Past this many, a name that could be anything says nothing about where a call goes.
+_MOST_UNPREFIXED = 12
+
+
+def get_member(
+    frame: Frame,
+    _flow: Flow,
+    call: Invocation,
+    owner: Value | None,
+    name: Value | None,
+    default: Value | None,
+) -> Value:
+    """The member of that name or, if only its start is known, every member that starts so."""
+    owner, name = owner or UNKNOWN, name or UNKNOWN
+    found = [loosened(default)] if default else []
+    for form in name.forms:
+        prefix, hole, _ = form.partition(HOLE)
+        if not hole:
+            found.append(frame.member(owner, form, call.at))
+            continue
+        found.append(containers.any_value(owner))
+        for referent in owner.referents:
+            names = [member for member in _defined_in(frame, referent) if member.startswith(prefix)]
+            if prefix or len(names) <= _MOST_UNPREFIXED:
+                one = holding(Value(referents=(referent,)), owner.fields, owner.rest)
+                found += [frame.member(one, member, call.at) for member in names]
+    return join_all(found)
+
+
+def _defined_in(frame: Frame, referent: object) -> list[str]:
+    """The names of its own functions and classes."""
+    if isinstance(referent, ModuleRef) and referent.path in frame.engine.program.outlines:
+        module = frame.engine.program.module(referent.path)
+        names = [definition.symbol for definition in (*module.functions, *module.classes)]  # type: ignore[attr-defined]
+        return [name for name in names if name in module.namespace.bindings]
+    if isinstance(referent, Instance | ClassRef):
+        own = referent.of if isinstance(referent, Instance) else referent
+        return [name for name in frame.engine.classes.method_names(own) if not name.startswith("__")]
+    return []
+
+
+def import_module(frame: Frame, _flow: Flow, _call: Invocation, name: Value | None) -> Value:
+    found = []
+    for form in (name or UNKNOWN).forms:
+        prefix, hole, _ = form.partition(HOLE)
+        if hole:
+            modules = frame.engine.program.resolver(frame.language).starting_with(prefix, frame.path)
+            found.append(Value(referents=tuple(map(ModuleRef, modules))))
+        else:
+            found.append(frame.engine.names.imported(frame, form))
+    return join_all(found)
+
+
+def instance(_frame: Frame, _flow: Flow, _call: Invocation, source: Value | None) -> Value:
+    """An object of the given class, or one of the objects of the given collection."""
+    if source and source.rest:
+        return source.rest
+    return instances_of(
+        Value(referents=tuple(r for r in (source or UNKNOWN).referents if isinstance(r, ClassRef)))
+    )
+
+
+def checked_fields(frame: Frame, _flow: Flow, _call: Invocation, form: Value | None) -> Value:
+    """A form's data, in which the fields that it declares as numbers, choices and the like are clean."""
+    classes = frame.engine.classes
+    names = [
+        name
+        for referent in (form or UNKNOWN).referents
+        if isinstance(referent, Instance)
+        for name in classes.attribute_names(referent.of)
+        if classes.enforced_by(classes.attribute(referent.of, name) or UNKNOWN, frame)
+        == frame.kinds.injection
+    ]
+    return containers.mapping(dict.fromkeys(names, UNKNOWN))

@@ -1,0 +1,57 @@
+"""Follow values from code into the template that it renders."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from contract.code import ir
+from contract.code.language import language_named
+from domains.security.taint import containers
+from domains.security.taint.frame import Frame
+from domains.security.taint.hits import add_hit
+from domains.security.taint.invocation import Invocation
+from domains.security.taint.referents import ModuleRef
+from domains.security.taint.schema import Flow
+from domains.security.taint.values import EMPTY_MAPPING, HOLE, UNKNOWN, Value, with_field
+
+
+def render_escaped(
+    frame: Frame, flow: Flow, call: Invocation, name: Value | None, *contexts: Value | None
+) -> Value:
+    """With `provided`, a setting elsewhere in the project can turn the escaping off."""
+    context = _context(contexts)
+    render(frame, name or UNKNOWN, context, call.at, escapes=True)
+    if flow.provided:
+        outer, frame.hits = frame.hits, {}
+        render(frame, name or UNKNOWN, context, call.at, escapes=False)
+        found, frame.hits = frame.hits, outer
+        for hit in found.values():
+            add_hit(outer, replace(hit, provided=flow.provided))
+    return UNKNOWN
+
+
+def render_raw(
+    frame: Frame, _flow: Flow, call: Invocation, name: Value | None, *contexts: Value | None
+) -> Value:
+    render(frame, name or UNKNOWN, _context(contexts), call.at, escapes=False)
+    return UNKNOWN
+
+
+def _context(parts: tuple[Value | None, ...]) -> Value:
+    context = EMPTY_MAPPING
+    for part in filter(None, parts):
+        context = containers.updated(context, part)
+    return context
+
+
+def render(frame: Frame, name: Value, context: Value, at: ir.Span, escapes: bool) -> None:
+    language = language_named("template")
+    assert language is not None
+    if context.field("request") is None:
+        context = with_field(context, "request", frame.engine.catalog(language).api("template.Request").value)
+    for form in (containers.any_value(name) if name.fields else name).forms:
+        path = HOLE not in form and frame.engine.program.resolver(language).resolve(form, frame.path)
+        if path:
+            frame.call(
+                Value(referents=(ModuleRef(path),)), Invocation(at, [context, Value(constant=escapes)])
+            )

@@ -1,0 +1,213 @@
+"""The format of a model file: what libraries, and a team's own code, do with values. See docs/models.md."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator
+
+_SELECTOR = re.compile(
+    r"(?:(?P<position>\d+)(?P<onwards>:)?(?:\|(?P<alias>[\w|]+))?|(?P<keyword>[A-Za-z_%][\w|%-]*|\*\*?))"
+    r"(?P<steps>(?:\.[\w$%-]+|\[\]|\{\})*)"
+)
+_STEP = re.compile(r"\[\]|\{\}|[\w$%-]+")
+
+ANY_VALUE = "[]"
+ANY_KEY = "{}"
+
+
+class Selector(NamedTuple):
+    """Picks a value out of a call: `0|url.host` is the field `host` of the first argument or of `url=`."""
+
+    position: int | None
+    keywords: tuple[str, ...]
+    onwards: bool
+    steps: tuple[str | int, ...]
+
+
+def _selector(text: object) -> Selector:
+    if not isinstance(text, str) or not (match := _SELECTOR.fullmatch(text)):
+        raise ValueError('write an argument as "0", "0|name", "name", "self" or "*"')
+    position, keywords = match["position"], match["alias"] or match["keyword"]
+    steps = [int(step) if step.isdecimal() else step for step in _STEP.findall(match["steps"])]
+    return Selector(
+        int(position) if position else None,
+        tuple(keywords.split("|")) if keywords else (),
+        bool(match["onwards"]),
+        tuple(steps),
+    )
+
+
+Argument = Annotated[Selector, PlainValidator(_selector)]
+Pattern = re.Pattern[str]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    # Rows are keys of the analysis' memo, and no two are the same row.
+    __hash__ = object.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+
+class Condition(Table):
+    """Holds if every test that it names does, or with `negate`, if one does not."""
+
+    arg: Argument | None = None
+    present: bool | None = None
+    equals: list[bool | int | str] | None = None
+    none: bool = False
+    below: int | None = None
+    matches: Pattern | None = None
+    type: list[str] | None = None
+    shape: Literal["sequence", "mapping"] | None = None
+    tainted: bool | None = None
+    label: str | None = None
+    marked: str | None = None
+    backtracks: Literal["search", "match", "fullmatch"] | None = None
+    imports: str | None = None
+    file: Pattern | None = None
+    mentions: Pattern | None = None
+    negate: bool = False
+
+
+class Row(Table):
+    names: list[str]
+    when: list[Condition] = []
+
+
+class Source(Row):
+    label: str = "input"
+    safe_for: list[str] = []
+    guesses: int = 0
+
+
+class Sink(Row):
+    """With no `args`, the call itself is the flaw."""
+
+    kinds: list[str]
+    args: list[Argument] = []
+    marked: str | None = None
+
+
+class Sanitizer(Row):
+    cleans: list[str]
+
+
+class Guard(Row):
+    """A check of `subject`. `pattern` is a regular expression, and `absent` a text, that it is checked against."""
+
+    subject: Argument
+    outcome: bool | Literal["returns"] = True
+    cleans: list[str] = []
+    marks: list[str] = []
+    pattern: Argument | None = None
+    anchored: Literal["search", "match", "fullmatch"] = "search"
+    absent: Argument | None = None
+
+
+class Flow(Row):
+    """What a call returns. The first row whose conditions hold is the one that applies."""
+
+    returns: str | None = None
+    gives: list[Argument] = []
+    derives: list[Argument] = []
+    keeps: dict[str, Argument] = {}
+    calls: Argument | None = None
+    passing: list[Argument] = []
+    operation: str | None = None
+    using: list[Argument] = []
+    provided: str | None = None
+    many: bool = False
+    fills: Argument | None = None
+    views: list[str] = []
+    undoes: list[str] = []
+    marks: list[str] = []
+    exits: bool = False
+
+
+class Entry(Row):
+    """A call that registers a handler, or that makes a decorator which does."""
+
+    style: str
+    handlers: list[Argument] = []
+    route: Argument | None = None
+    template: Argument | None = None
+
+
+class Convention(Table):
+    """Handlers that a framework finds by their name, signature or class, with no call to register them."""
+
+    style: str
+    signature: Pattern
+    bases: list[str] = []
+    imports: list[str] = []
+    file: Pattern | None = None
+    listed: Pattern | None = None
+    listed_in: Pattern | None = None
+    certain: bool = True
+
+
+class Style(Table):
+    """How a framework calls its handlers. A parameter is given a type's name, or `input`, or `unknown`."""
+
+    parameters: list[str] = []
+    named: dict[str, str] = {}
+    others: Literal["input", "route", "guessed", "unknown"] = "unknown"
+    placeholder: Pattern | None = None
+    safe_converters: Pattern | None = None
+    validates: bool = False
+    injectors: list[str] = []
+    methods: Pattern | None = None
+    responds: str | None = None
+    template_field: str | None = None
+
+
+class Scalar(Table):
+    """Types whose values cannot carry an attack, where a declared type is enforced."""
+
+    names: list[str]
+    cleans: list[str] = ["injection"]
+
+
+class Context(Table):
+    """What happens to a value that is put into a text, going by the text before it or all round it."""
+
+    before: Pattern | None = None
+    around: Pattern | None = None
+    cleans: list[str] = []
+    marks: list[str] = []
+
+
+class Word(Table):
+    """Names, in snake case, that make a read a source of `label`, or a write a `sink`."""
+
+    pattern: Pattern
+    label: str | None = None
+    sink: str | None = None
+    members_only: bool = False
+
+
+class ModelFile(Table):
+    version: Literal[1]
+    language: str | None = None
+    # For each kind of sink, its facets; for each facet, the sets of characters without which it is safe.
+    kinds: dict[str, dict[str, list[str]]] = {}
+    groups: dict[str, list[str]] = {}
+    marks: list[str] = []
+    aliases: dict[str, str] = {}
+    extends: dict[str, str] = {}
+    styles: dict[str, Style] = {}
+    sources: list[Source] = Field([], alias="source")
+    sinks: list[Sink] = Field([], alias="sink")
+    sanitizers: list[Sanitizer] = Field([], alias="sanitizer")
+    guards: list[Guard] = Field([], alias="guard")
+    flows: list[Flow] = Field([], alias="flow")
+    entries: list[Entry] = Field([], alias="entry")
+    conventions: list[Convention] = Field([], alias="convention")
+    scalars: list[Scalar] = Field([], alias="scalar")
+    contexts: list[Context] = Field([], alias="context")
+    words: list[Word] = Field([], alias="word")

@@ -1,0 +1,139 @@
+"""Put texts together, and work out what its surroundings do to each tainted part."""
+
+from __future__ import annotations
+
+import re
+import string
+
+from domains.security.taint import containers
+from domains.security.taint.frame import Frame
+from domains.security.taint.invocation import Invocation
+from domains.security.taint.taints import Taints, merge
+from domains.security.taint.values import HOLE, MOST_TEXTS, NO_CONSTANT, UNKNOWN, Value, computed
+
+_LONGEST_CONSTANT = 4000
+_KEPT_AT_EACH_END = 160
+_PERCENT_FIELD = re.compile(r"%(?:\((?P<name>[^)]*)\))?[-#0 +]*[\d*]*(?:\.[\d*]+)?(?P<conversion>[a-zA-Z%])")
+_FIELD_STEP = re.compile(r"[^.\[\]]+")
+
+
+def concatenate(frame: Frame, parts: list[Value]) -> Value:
+    if all([part.constant is not NO_CONSTANT for part in parts]):
+        whole = "".join([str(part.constant) for part in parts])
+        if len(whole) <= _LONGEST_CONSTANT:
+            return computed(whole, parts)
+    forms: tuple[str, ...] = ("",)
+    placed: list[tuple[tuple[str, ...], Taints]] = []
+    for part in parts:
+        if taints := frame.content(part):
+            placed.append((forms, taints))
+        forms = tuple([_shortened(before + form) for before in forms for form in part.forms])
+        if len(forms) > MOST_TEXTS:
+            forms = _fewer(forms)
+    result: Taints = ()
+    for befores, taints in placed:
+        cleans, marks = _effect_of_context(frame, befores, forms)
+        result = merge(result, tuple([taint.with_live(taint.live & ~cleans | marks) for taint in taints]))
+    return Value(result, texts=forms)
+
+
+def _shortened(form: str) -> str:
+    if len(form) > 2 * _KEPT_AT_EACH_END + 1:
+        return form[:_KEPT_AT_EACH_END] + HOLE + form[-_KEPT_AT_EACH_END:]
+    return form
+
+
+def _fewer(forms: tuple[str, ...]) -> tuple[str, ...]:
+    distinct = tuple(dict.fromkeys(forms))
+    if len(distinct) <= MOST_TEXTS:
+        return distinct
+    shared = next(
+        size
+        for size in range(len(distinct[0]), -1, -1)
+        if all(f.startswith(distinct[0][:size]) for f in distinct)
+    )
+    return (*distinct[: MOST_TEXTS - 1], distinct[0][:shared] + HOLE)
+
+
+def _effect_of_context(frame: Frame, befores: tuple[str, ...], forms: tuple[str, ...]) -> tuple[int, int]:
+    """A facet is cleaned if it is in every form that the text may take; a mark is set if it is in any."""
+    cleans = marks = 0
+    for context in frame.catalog.contexts:
+        pattern, texts = (context.before, befores) if context.before else (context.around, forms)
+        found = [pattern is None or bool(pattern.search(text)) for text in texts]
+        if all(found):
+            cleans |= frame.kinds.mask(context.cleans)
+        if any(found):
+            marks |= frame.kinds.mask(context.marks)
+    return cleans, marks
+
+
+def percent_format(frame: Frame, template: Value, values: Value) -> Value:
+    """`template % values`."""
+    if (form := _only_form(template)) is None:
+        return concatenate(frame, [template, values])
+    in_order = containers.items_of(values)
+    parts: list[Value] = []
+    end = position = 0
+    for field in _PERCENT_FIELD.finditer(form):
+        parts.append(_literal(form[end : field.start()], template))
+        end = field.end()
+        if field["conversion"] == "%":
+            parts.append(Value(constant="%"))
+            continue
+        if field["name"] is not None:
+            value = containers.at_key(values, field["name"])
+        else:
+            value = in_order[position] if in_order and position < len(in_order) else values
+            position += 1
+        parts.append(_converted(frame, value, field["conversion"]))
+    return _with_template(frame, template, [*parts, _literal(form[end:], template)])
+
+
+def brace_format(frame: Frame, template: Value, invocation: Invocation) -> Value:
+    """`template.format(...)`."""
+    try:
+        pieces = list(string.Formatter().parse(form)) if (form := _only_form(template)) else []
+    except ValueError:
+        pieces = []
+    if not pieces:
+        return concatenate(frame, [template, *invocation.everything()])
+    positional = containers.sequence(invocation.arguments)
+    if invocation.more:
+        positional = containers.extended(positional, containers.sequence_of(invocation.more))
+    keywords = invocation.all_keywords()
+    parts, automatic = [], 0
+    for literal, field, specifier, conversion in pieces:
+        parts.append(_literal(literal, template))
+        if field is None:
+            continue
+        if not field or field[0] in ".[":
+            field, automatic = f"{automatic}{field}", automatic + 1
+        keys = [int(step) if step.isdecimal() else step for step in _FIELD_STEP.findall(field)]
+        value = containers.at_key(positional if isinstance(keys[0], int) else keywords, keys[0])
+        for key in keys[1:]:
+            value = frame.member(value, key, invocation.at)
+        parts.append(_converted(frame, value, conversion or (specifier or "s")[-1]))
+    return _with_template(frame, template, parts)
+
+
+def _only_form(template: Value) -> str | None:
+    forms = template.forms
+    return forms[0] if len(forms) == 1 and forms[0] != HOLE else None
+
+
+def _literal(text: str, template: Value) -> Value:
+    return Value(texts=(text,)) if HOLE in text else Value(constant=text, overridable=template.overridable)
+
+
+def _converted(frame: Frame, value: Value, conversion: str) -> Value:
+    if conversion in "dioxXeEfFgG":
+        return frame.kinds.cleaned(Value(value.taints), frame.kinds.injection)
+    if conversion in "ra":
+        return frame.kinds.cleaned(Value(frame.content(value)), frame.kinds.safe_without(frozenset("\r\n")))
+    return value
+
+
+def _with_template(frame: Frame, template: Value, parts: list[Value]) -> Value:
+    result = concatenate(frame, parts or [UNKNOWN])
+    return Value(merge(template.taints, result.taints), texts=result.forms) if template.taints else result
