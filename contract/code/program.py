@@ -123,7 +123,6 @@ def load_program(target: Target, serves_requests: Callable[[Language, str], bool
         added = [path for path in wanted if path in program.outlines] if left_out else []
         imported = {module for path in added for module in program.imported_by(path)}
         wanted = sorted(path for path in imported if left_out.get(path, "minified") != "minified")
-    program.skips += [Skip(path, SkipKind.LEFT_OUT, role) for path, role in left_out.items()]
     return program
 
 

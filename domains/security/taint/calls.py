@@ -32,6 +32,9 @@ from domains.security.taint.values import (
 
 # A method of an object of unknown type is taken to be any of this name, if the project has no more than this.
 _MOST_NAMESAKES = 3
+# Following a call into every override costs much, so it goes to many only when it carries a taint.
+_MOST_OVERRIDES = 24
+_FEW_OVERRIDES = 3
 _CALL_METHOD = "__call__"
 
 
@@ -53,14 +56,17 @@ def call_method(frame: Frame, owner: Value, name: str, invocation: Invocation) -
     invocation.receiver = owner
     callee = members.read(frame, owner, name, invocation.at) if owner.referents or owner.fields else UNKNOWN
     carries_taint = any([value.taints or value.inner for value in invocation.everything()])
-    results = _call_overrides(frame, owner, name, invocation) if carries_taint else []
+    results = _call_overrides(
+        frame, owner, name, invocation, _MOST_OVERRIDES if carries_taint else _FEW_OVERRIDES
+    )
     if any([_is_callable(referent) for referent in callee.referents]):
         return _with_overrides(frame, call(frame, callee, invocation), results, owner, name)
     api = frame.catalog.any_object.members.get(name)
     if api and api.call:
-        if api.call.flows:
-            return library.apply(frame, api.call, invocation)
-        library.apply(frame, api.call, invocation)
+        result = library.apply(frame, api.call, invocation)
+        # A sink alone does not say what the call is, so the project's own methods may still be meant.
+        if api.call.flows or api.call.sanitizers or result is not UNKNOWN:
+            return join_all([result, *results])
     if not results and not owner.referents and carries_taint:
         results = _call_namesakes(frame, owner, name, invocation)
     return join_all(results) if results else _unresolved_method(frame, owner, invocation)
@@ -109,11 +115,11 @@ def _call_own(frame: Frame, callee: Value, function: FunctionRef, invocation: In
     return library.apply(frame, api.call, invocation, result) if api and api.call else result
 
 
-def _call_overrides(frame: Frame, owner: Value, name: str, invocation: Invocation) -> list[Value]:
+def _call_overrides(frame: Frame, owner: Value, name: str, invocation: Invocation, most: int) -> list[Value]:
     results = []
     for referent in owner.referents:
         if isinstance(referent, Instance) and not referent.exact:
-            for heir in frame.engine.classes.overrides(referent.of, name):
+            for heir in frame.engine.classes.overrides(referent.of, name, most):
                 results.append(_call_as(frame, owner, heir, name, invocation))
     return results
 

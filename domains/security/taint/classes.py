@@ -17,9 +17,8 @@ if TYPE_CHECKING:
 
 Ancestor: TypeAlias = ClassRef | Api | Foreign
 
-# Past this many, following a call into every override says little and costs much.
-_MOST_OVERRIDES = 24
 _MOST_WRITERS = 4
+_NAMESAKES_PER_OVERRIDE = 4
 
 
 class Classes:
@@ -117,14 +116,14 @@ class Classes:
         receivers = [summary.changes.get(0, UNKNOWN) for summary in summaries if summary]
         return loosened(join(join_all([receiver.field(name) or UNKNOWN for receiver in receivers]), UNKNOWN))
 
-    def overrides(self, own: ClassRef, name: str) -> list[ClassRef]:
-        """The classes below this one that define a method anew."""
+    def overrides(self, own: ClassRef, name: str, most: int) -> list[ClassRef]:
+        """The classes below this one that define a method anew, unless there are more than `most`."""
         homes = self._engine.program.classes_defining(name, self._engine.program.language(own.path))
-        if len(homes) > 4 * _MOST_OVERRIDES:
+        if not homes or len(homes) > _NAMESAKES_PER_OVERRIDE * most:
             return []
         classes = [self.at(*home) for home in homes]
         heirs = [other for other in classes if other != own and own in self.lineage(other)]
-        return heirs if len(heirs) <= _MOST_OVERRIDES else []
+        return heirs if len(heirs) <= most else []
 
     def enforced_by(self, declared: Value, frame: Frame) -> int:
         """The facets that a value cannot harm once a framework has checked it against this type."""

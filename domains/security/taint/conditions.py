@@ -17,6 +17,8 @@ def applies(frame: Frame, row: Row, invocation: Invocation) -> bool:
 def _holds(frame: Frame, condition: Condition, invocation: Invocation) -> bool:
     if condition.imports and not frame.engine.project.imports(condition.imports, frame.language):
         return False
+    if condition.binds and condition.binds not in frame.module.namespace.bindings:
+        return False
     if condition.file and not condition.file.search(frame.path):
         return False
     if condition.mentions and not frame.engine.project.mentions(

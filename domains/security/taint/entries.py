@@ -233,7 +233,8 @@ def _by_name(
         return service.value
     enforced = classes.enforced_by(declared, frame)
     is_free_form = not declared.referents or any(api.is_a(frame.catalog.free_form) for api in apis)
-    if not is_free_form or parameter.annotation is None:
+    is_model = any(isinstance(referent, Instance) for referent in declared.referents)
+    if not (is_free_form or is_model) or parameter.annotation is None:
         enforced |= frame.kinds.masks["structure"]
     return typed(_input(frame, parameter, enforced), declared)
 

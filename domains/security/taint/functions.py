@@ -59,7 +59,10 @@ def _call(
         elif value.taints:
             frame.named(parameter.name, value, invocation.at)
         values.append(value)
-    values += [loosened(callee.field(CAPTURED + name) or UNKNOWN) for name in definition.captured]
+    for name in definition.captured:
+        captured = callee.field(CAPTURED + name) or UNKNOWN
+        # The variable may have been set again since, unless it is one that the lowering made.
+        values.append(captured if name.startswith("%") else loosened(captured))
     context, slots = context_of(values + list(ambient.values()))
     summary = frame.engine.summary(function, context, tuple(ambient))
     if summary is None:

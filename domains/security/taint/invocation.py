@@ -68,12 +68,19 @@ class Invocation(msgspec.Struct, eq=False, gc=False):
         return containers.updated(self.more_keywords, given) if self.more_keywords else given
 
     def place_of(self, selector: Selector) -> ir.Expression | None:
-        if selector.steps:
-            return None
-        if selector.keywords == ("self",):
-            return self.receiver_place
         key = self.key_of(selector.position, selector.keywords)
-        return None if key is None else self.places.get(key)
+        place = (
+            self.receiver_place
+            if selector.keywords == ("self",)
+            else None
+            if key is None
+            else self.places.get(key)
+        )
+        for step in selector.steps:
+            if not (isinstance(place, ir.Sequence) and isinstance(step, int) and step < len(place.items)):
+                return None
+            place = place.items[step]
+        return place
 
     def select(self, frame: Frame, selector: Selector) -> Value | None:
         """The value that a selector picks, or None if the call does not pass it."""

@@ -38,7 +38,9 @@ def apply(frame: Frame, behaviour: Behaviour, invocation: Invocation, usual: Val
             inputs = invocation.everything() + ([invocation.receiver] if invocation.receiver else [])
             result = replace(result, taints=contents(frame, inputs))
         if result.is_tainted and applies(frame, sanitizer, invocation):
-            result = frame.kinds.cleaned(result, frame.kinds.mask(sanitizer.cleans))
+            result = frame.kinds.cleaned(
+                result, frame.kinds.mask(sanitizer.cleans), frame.kinds.mask(sanitizer.marks)
+            )
     for source in behaviour.sources:
         if applies(frame, source, invocation):
             safe_for = frame.kinds.mask(source.safe_for)

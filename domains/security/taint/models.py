@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import functools
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from contract.code.language import Language
 from contract.datafiles import KeyPath, load_toml, locate
 from contract.errors import ConfigurationError, suggest
-from domains.security.taint.catalog import Catalog, expand
+from domains.security.taint.catalog import Catalog
 from domains.security.taint.kinds import Interest, Kinds
 from domains.security.taint.operations import OPERATIONS
 from domains.security.taint.schema import ModelFile
@@ -23,51 +22,30 @@ class Models:
     """A language's files are read only when the project has code in it."""
 
     def __init__(self, own_files: Sequence[Path], interests: Iterable[Interest]) -> None:
-        self._common = {path: _shipped(path) for path in sorted(_FOLDER.glob("*.toml"))}
+        common = [_shipped(path) for path in sorted(_FOLDER.glob("*.toml"))]
         self._own = {path: load_toml(path, ModelFile) for path in own_files}
-        self.kinds = Kinds([*self._common.values(), *self._own.values()], interests)
+        self.kinds = Kinds([*common, *self._own.values()], interests)
         self._catalogs: dict[str, Catalog] = {}
-        self._registrations: dict[str, re.Pattern[str]] = {}
 
     def catalog(self, language: Language) -> Catalog:
         if language.name not in self._catalogs:
             own = self._own_for(language)
-            files = [*own.values(), *self._shipped_for(language).values()]
+            files = [*own.values(), *shipped_files(language)]
             styles = {name for file in files for name in file.styles}
             for path, file in own.items():
                 check(path, file, self.kinds, styles)
             self._catalogs[language.name] = Catalog(files, self.kinds, own.values())
         return self._catalogs[language.name]
 
-    def serves_requests(self, language: Language, text: str) -> bool:
-        """Whether the text seems to register a route: a path that is given to one of the entry calls."""
-        if language.name not in self._registrations:
-            files = [*self._own_for(language).values(), *self._shipped_for(language).values()]
-            names = {
-                name
-                for file in files
-                for entry in file.entries
-                if entry.route
-                for row in entry.names
-                for name in expand(row)
-            }
-            calls = (
-                "|".join(sorted({re.escape(name.rpartition(".")[2].removesuffix("()")) for name in names}))
-                or "(?!)"
-            )
-            route = r"""\(\s*r?["'`][^"'`\n]*["'`]"""
-            self._registrations[language.name] = re.compile(
-                rf"@[\w.]*\b(?:{calls})\(|\b(?:{calls}){route}\s*,\s*[A-Za-z_(][\w.]*[\s,()]"
-            )
-        return self._registrations[language.name].search(text) is not None
-
     def _own_for(self, language: Language) -> dict[Path, ModelFile]:
         return {path: file for path, file in self._own.items() if file.language in (None, language.name)}
 
-    def _shipped_for(self, language: Language) -> dict[Path, ModelFile]:
-        return self._common | {
-            path: _shipped(path) for path in sorted((_FOLDER / language.name).glob("*.toml"))
-        }
+
+def shipped_files(language: Language) -> list[ModelFile]:
+    return [
+        _shipped(path)
+        for path in (*sorted(_FOLDER.glob("*.toml")), *sorted((_FOLDER / language.name).glob("*.toml")))
+    ]
 
 
 def load_models(own_files: Sequence[Path], interests: tuple[Interest, ...]) -> Models:

@@ -73,10 +73,10 @@ class Names:
         """A default, a base class or a declared type."""
         if isinstance(node, ir.Constant):
             return Value(constant=node.value)
-        return self._memo.get(node, self._evaluated, path, node, in_class) or UNKNOWN
+        return self._memo.get((path, node), self._evaluated, path, node, in_class) or UNKNOWN
 
     def declared(self, path: str, annotation: ir.Expression) -> Value:
-        return self._memo.get((annotation,), self._declared, path, annotation) or UNKNOWN
+        return self._memo.get((annotation, path), self._declared, path, annotation) or UNKNOWN
 
     def _declared(self, path: str, annotation: ir.Expression) -> Value:
         return instances_of(self._evaluated(path, annotation, None))

@@ -74,6 +74,10 @@ def _folded(symbol: str, operands: list[Value]) -> Value | None:
 
 def _usual_result(frame: Frame, symbol: str, operands: list[Value]) -> Value:
     left = operands[0]
+    if symbol == "==" and isinstance(other := operands[1].constant, bool | None):
+        # `match is None` and `ok == False` say what `not match` and `not ok` do.
+        facts = (left.if_true, left.if_false) if other else (left.if_false, left.if_true)
+        return Value(if_true=facts[0], if_false=facts[1])
     if symbol in _COMPARISONS or symbol in ("typeof", "instanceof", "delete"):
         return UNKNOWN
     if symbol == "+":

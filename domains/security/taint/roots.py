@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from contract.code import ir
 from contract.outcome import Skip, SkipKind
-from domains.security.taint import containers, entries, functions
+from domains.security.taint import entries
 from domains.security.taint.engine import Engine
+from domains.security.taint.exports import call_as_stranger, public_functions
 from domains.security.taint.hits import ENTRY, Hit, Hits
-from domains.security.taint.invocation import Invocation
 from domains.security.taint.memo import MOST_DEPTH, TooMuchWorkError
 from domains.security.taint.referents import ClassRef, FunctionRef
 from domains.security.taint.statements import Interpreter
@@ -30,12 +30,10 @@ class FileResult(NamedTuple):
 def from_all_code(engine: Engine, path: str) -> FileResult:
     module = engine.program.module(path)
     run = _Run(engine, path)
-    run.follow("the top level", lambda frame: _execute_each(frame, module.namespace))
+    run.follow("the top level", _each_statement(module.namespace))
     for definition in module.classes:
         own = ClassRef(path, definition)
-        run.follow(
-            definition.symbol, lambda frame: _execute_each(frame, frame.in_class.definition.namespace), own
-        )
+        run.follow(definition.symbol, _each_statement(definition.namespace), own)
     registered = {hit.at for hit in run.hits.values() if hit.kind == ENTRY and hit.path == path and hit.entry}
     for function in module.functions:
         if not function.nested and function.at not in registered:
@@ -44,52 +42,30 @@ def from_all_code(engine: Engine, path: str) -> FileResult:
 
 
 def from_public_functions(engine: Engine, path: str) -> FileResult:
-    """Call each public function of a library with a stranger's arguments."""
+    """Call each function that a library's module offers, wherever it is defined, with a stranger's arguments."""
     run = _Run(engine, path)
-    for function in engine.program.module(path).functions:
-        parts = function.symbol.split(".")
-        is_public = not any(
-            part.startswith(("_", "<", "#"))
-            for part in parts
-            if part != engine.program.language(path).constructor
-        )
-        if is_public and not function.nested:
-            run.follow(function.symbol, _with_strangers_arguments(FunctionRef(path, function)))
+    offered: dict[FunctionRef, Value] = {}
+    run.follow("its exports", lambda frame: offered.update(public_functions(frame)))
+    for function, callee in offered.items():
+        run.follow(function.function.symbol, _with_strangers_arguments(function, callee))
     return FileResult(list(run.hits.values()), run.skips)
 
 
-def _execute_each(frame: Interpreter, namespace: ir.Namespace) -> None:
-    for statement in namespace.body:
-        frame.is_live = True
-        frame.execute([statement])
+def _each_statement(namespace: ir.Namespace) -> Callable[[Interpreter], None]:
+    def execute(frame: Interpreter) -> None:
+        for statement in namespace.body:
+            frame.is_live = True
+            frame.execute([statement])
+
+    return execute
 
 
 def _unprompted(function: FunctionRef) -> Callable[[Interpreter], None]:
     return lambda frame: entries.call_unprompted(frame, function, Value(referents=(function,)))
 
 
-def _with_strangers_arguments(function: FunctionRef) -> Callable[[Interpreter], None]:
-    def call(frame: Interpreter) -> None:
-        definition = function.function
-        invocation = Invocation(definition.at, [], {})
-        for parameter in definition.parameters[1:] if definition.receiver else definition.parameters:
-            declared = frame.engine.names.declared(function.path, parameter.annotation or ir.UNKNOWN)
-            note = f"`{parameter.name}` comes from the library's caller"
-            value = Value(
-                frame.source(
-                    "parameter", parameter.at, note, frame.engine.classes.enforced_by(declared, frame)
-                )
-            )
-            if parameter.collects is ir.Collects.OTHER_POSITIONS:
-                invocation.more = value
-            elif parameter.collects is ir.Collects.OTHER_KEYWORDS:
-                invocation.more_keywords = containers.sequence_of(value)
-            else:
-                invocation.keywords[parameter.name] = value
-        callee = entries.with_receiver(frame, function, Value(referents=(function,)))
-        functions.call_function(frame, function, callee, invocation)
-
-    return call
+def _with_strangers_arguments(function: FunctionRef, callee: Value) -> Callable[[Interpreter], None]:
+    return lambda frame: call_as_stranger(frame, function, callee)
 
 
 class _Run:

@@ -69,6 +69,7 @@ class Condition(Table):
     marked: str | None = None
     backtracks: Literal["search", "match", "fullmatch"] | None = None
     imports: str | None = None
+    binds: str | None = None
     file: Pattern | None = None
     mentions: Pattern | None = None
     negate: bool = False
@@ -95,6 +96,7 @@ class Sink(Row):
 
 class Sanitizer(Row):
     cleans: list[str]
+    marks: list[str] = []
 
 
 class Guard(Row):
@@ -178,7 +180,9 @@ class Context(Table):
 
     before: Pattern | None = None
     around: Pattern | None = None
+    marked: str | None = None
     cleans: list[str] = []
+    undoes: list[str] = []
     marks: list[str] = []
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.taint import containers, entries, guards, library, members
+from domains.security.taint.catalog import Api
 from domains.security.taint.expressions import Evaluator
 from domains.security.taint.frame import Variables
 from domains.security.taint.invocation import Invocation
@@ -162,8 +163,12 @@ class Interpreter(Evaluator):
         loop = _Loop()
         self._loops.append(loop)
         passes = _MOST_PASSES if len(self._loops) <= _MOST_REPEATED_DEPTH else 1
-        # A constant may not survive a pass that is never made, so none decides a branch in the loop.
-        self.variables = {name: loosened(value) for name, value in self.variables.items()}
+        if passes == 1:
+            # A constant might not survive the passes that are left out, so none decides a branch.
+            self.variables = {
+                name: value if name.startswith("%") else loosened(value)
+                for name, value in self.variables.items()
+            }
         for _ in range(passes):
             before = self.variables.copy()
             if begin_pass(loop.breaks):
@@ -210,9 +215,14 @@ class Interpreter(Evaluator):
         self.is_live = self.is_live and bool(outcomes)
 
     def _exception(self, handler: ir.Handler) -> Value:
-        """What is caught. The models give it to the operator `catch`, with the caught type as its argument."""
+        """What is caught. The models describe it as the operator `catch`, given the libraries' types."""
         api = self.catalog.operators.members.get("catch")
-        caught = [self.evaluate(kind) for kind in handler.caught]
+        types = [other for kind in handler.caught for other in self.evaluate(kind).referents]
+        caught = (
+            [Value(referents=tuple(other for other in types if isinstance(other, Api)))]
+            if handler.caught
+            else []
+        )
         return library.apply(self, api.call, Invocation(handler.at, caught)) if api and api.call else UNKNOWN
 
     def _return(self, node: ir.Return) -> None:
@@ -253,7 +263,10 @@ class Interpreter(Evaluator):
 
 
 def _is_settled(before: Value, after: Value) -> bool:
-    """Whether another pass could find anything new. It cannot if only constants and texts have changed."""
+    """Whether another pass could find anything new. It cannot if only texts have changed."""
     return before is after or (
-        before.taints == after.taints and before.inner == after.inner and before.referents == after.referents
+        before.truth is after.truth
+        and before.taints == after.taints
+        and before.inner == after.inner
+        and before.referents == after.referents
     )

@@ -69,7 +69,8 @@ class Summary(NamedTuple):
 def context_of(values: list[Value]) -> tuple[Context, list[Taint]]:
     """The context for these arguments, and their taints in the order of its slots."""
     slots: list[Taint] = []
-    # Constants decide what happens to a taint. With no taint about, they would only multiply the contexts.
+    # Constants decide what happens to a taint. With no taint about, all but flags would only
+    # multiply the contexts.
     with_constants = any([value.taints or value.inner for value in values])
     return tuple([_sketch(value, 0, with_constants, slots) for value in values]), slots
 
@@ -82,7 +83,10 @@ def _sketch(value: Value, depth: int, with_constants: bool, slots: list[Taint]) 
     referents = value.referents
     if Foreign.OBJECT in referents or len(referents) > _MOST_REFERENTS:
         referents = tuple([other for other in referents[:_MOST_REFERENTS] if other is not Foreign.OBJECT])
-    constant = value.constant if with_constants and depth < 3 and not value.computed else NO_CONSTANT
+    is_flag = depth == 0 and isinstance(value.constant, bool)
+    constant = (
+        value.constant if is_flag or (with_constants and depth < 3 and not value.computed) else NO_CONSTANT
+    )
     fields: list[tuple[Key, Sketch | None]] = []
     rest = None
     if depth < _MOST_DEPTH and value.weight > 1:

@@ -8,7 +8,7 @@ import string
 from domains.security.taint import containers
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
-from domains.security.taint.taints import Taints, merge
+from domains.security.taint.taints import Taint, Taints, merge
 from domains.security.taint.values import HOLE, MOST_TEXTS, NO_CONSTANT, UNKNOWN, Value, computed
 
 _LONGEST_CONSTANT = 4000
@@ -32,8 +32,7 @@ def concatenate(frame: Frame, parts: list[Value]) -> Value:
             forms = _fewer(forms)
     result: Taints = ()
     for befores, taints in placed:
-        cleans, marks = _effect_of_context(frame, befores, forms)
-        result = merge(result, tuple([taint.with_live(taint.live & ~cleans | marks) for taint in taints]))
+        result = merge(result, tuple([_in_context(frame, taint, befores, forms) for taint in taints]))
     return Value(result, texts=forms)
 
 
@@ -55,17 +54,19 @@ def _fewer(forms: tuple[str, ...]) -> tuple[str, ...]:
     return (*distinct[: MOST_TEXTS - 1], distinct[0][:shared] + HOLE)
 
 
-def _effect_of_context(frame: Frame, befores: tuple[str, ...], forms: tuple[str, ...]) -> tuple[int, int]:
-    """A facet is cleaned if it is in every form that the text may take; a mark is set if it is in any."""
-    cleans = marks = 0
+def _in_context(frame: Frame, taint: Taint, befores: tuple[str, ...], forms: tuple[str, ...]) -> Taint:
+    """A facet is cleaned only if it is in every form that the text may take."""
+    live, mask = taint.live, frame.kinds.mask
     for context in frame.catalog.contexts:
+        if context.marked and not live & frame.kinds.masks[context.marked]:
+            continue
         pattern, texts = (context.before, befores) if context.before else (context.around, forms)
         found = [pattern is None or bool(pattern.search(text)) for text in texts]
         if all(found):
-            cleans |= frame.kinds.mask(context.cleans)
+            live &= ~mask(context.cleans)
         if any(found):
-            marks |= frame.kinds.mask(context.marks)
-    return cleans, marks
+            live |= mask(context.marks) | mask(context.undoes) & frame.kinds.harms(taint.label)
+    return taint.with_live(live)
 
 
 def percent_format(frame: Frame, template: Value, values: Value) -> Value:
@@ -103,12 +104,13 @@ def brace_format(frame: Frame, template: Value, invocation: Invocation) -> Value
         positional = containers.extended(positional, containers.sequence_of(invocation.more))
     keywords = invocation.all_keywords()
     parts, automatic = [], 0
-    for literal, field, specifier, conversion in pieces:
+    for literal, written, specifier, conversion in pieces:
         parts.append(_literal(literal, template))
-        if field is None:
+        if written is None:
             continue
-        if not field or field[0] in ".[":
-            field, automatic = f"{automatic}{field}", automatic + 1
+        field = written
+        if not written or written[0] in ".[":
+            field, automatic = f"{automatic}{written}", automatic + 1
         keys = [int(step) if step.isdecimal() else step for step in _FIELD_STEP.findall(field)]
         value = containers.at_key(positional if isinstance(keys[0], int) else keywords, keys[0])
         for key in keys[1:]:

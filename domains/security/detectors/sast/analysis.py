@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from contract.code.program import Program, load_program
+from contract.code.program import Program
 from contract.errors import suggest
 from contract.outcome import Outcome, Skip
 from contract.rules import Rule
 from contract.target import Target
 from domains.security.detectors.sast.matches import Evidence, evidence_of, matches_of
 from domains.security.detectors.sast.patterns import Query, queries_of
+from domains.security.program import program_of
 from domains.security.settings import SecuritySettings
 from domains.security.taint import roots
 from domains.security.taint.engine import Engine
@@ -23,7 +24,7 @@ Roots = Callable[[Engine, str], roots.FileResult]
 def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -> Outcome:
     queries = queries_of(rules)
     models = _models_for(queries, settings)
-    program = load_program(target, models.serves_requests)
+    program = program_of(target)
     paths = sorted(program.outlines)
     # Loaded before the workers start, so that they inherit them.
     for language in {program.language(path) for path in paths}:

@@ -37,7 +37,7 @@ class Query(NamedTuple):
         for label in self.pattern.sources:
             yield Interest(self.pattern.sink, label, guesses)
         if self.pattern.in_libraries:
-            yield Interest(self.pattern.sink, "parameter", guesses, ("embedded",))
+            yield Interest(self.pattern.sink, "parameter", guesses, ("reworked",))
 
     def wants(self, kind: str, label: str | None) -> bool:
         if kind != self.pattern.sink:

@@ -1,0 +1,35 @@
+"""The one parse of a target that all of the domain's detectors share."""
+
+from __future__ import annotations
+
+import functools
+import re
+
+from contract.code.language import Language
+from contract.code.program import Program, load_program
+from contract.target import Target
+from domains.security.taint.catalog import expand
+from domains.security.taint.models import shipped_files
+
+
+def program_of(target: Target) -> Program:
+    return target.shared(_load)
+
+
+def _load(target: Target) -> Program:
+    return load_program(target, lambda language, text: _registration(language).search(text) is not None)
+
+
+@functools.cache
+def _registration(language: Language) -> re.Pattern[str]:
+    """Text that seems to register a route: an entry call as a decorator, or given a path and a handler."""
+    rows = [entry for file in shipped_files(language) for entry in file.entries if entry.route]
+    names = {
+        name.rpartition(".")[2].removesuffix("()")
+        for row in rows
+        for written in row.names
+        for name in expand(written)
+    }
+    calls = "|".join(sorted(map(re.escape, names))) or "(?!)"
+    path_and_handler = r"""\(\s*r?["'`][^"'`\n]*["'`]\s*,\s*[A-Za-z_(][\w.]*[\s,()]"""
+    return re.compile(rf"@[\w.]*\b(?:{calls})\(|\b(?:{calls}){path_and_handler}")
