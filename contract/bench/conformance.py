@@ -54,7 +54,8 @@ def check_cell(options: Options, cell: Cell) -> list[Failure]:
 
 
 def _describe(f: Finding) -> str:
-    return f"{f.rule} at {f.place.path}:{f.place.line}, {f.reachability}, confidence {f.confidence:g}: {f.message}"
+    place = f"{f.place.path}:{f.place.line}"
+    return f"{f.rule} at {place}, {f.reachability}, confidence {f.confidence:g}: {f.message}"
 
 
 def _cases(cell: Cell) -> Iterator[tuple[Twin, str, Files, range | None]]:

@@ -26,7 +26,7 @@ def offsets(at: Span) -> tuple[int, int]:
     return at >> 32, at & 0xFFFFFFFF
 
 
-class Node(msgspec.Struct, frozen=True, eq=False, array_like=True, tag=True, gc=False):
+class Node(msgspec.Struct, eq=False, array_like=True, tag=True, gc=False):
     """Nodes compare and hash by identity, so they make cheap keys."""
 
 

@@ -116,12 +116,12 @@ def _call_own(frame: Frame, callee: Value, function: FunctionRef, invocation: In
 
 
 def _call_overrides(frame: Frame, owner: Value, name: str, invocation: Invocation, most: int) -> list[Value]:
-    results = []
-    for referent in owner.referents:
-        if isinstance(referent, Instance) and not referent.exact:
-            for heir in frame.engine.classes.overrides(referent.of, name, most):
-                results.append(_call_as(frame, owner, heir, name, invocation))
-    return results
+    return [
+        _call_as(frame, owner, heir, name, invocation)
+        for referent in owner.referents
+        if isinstance(referent, Instance) and not referent.exact
+        for heir in frame.engine.classes.overrides(referent.of, name, most)
+    ]
 
 
 def _with_overrides(frame: Frame, result: Value, others: list[Value], owner: Value, name: str) -> Value:

@@ -69,7 +69,7 @@ def _enter(frame: Frame, registrar: Registrar, handler: Value) -> None:
 
 
 def call_unprompted(frame: Frame, function: FunctionRef, callee: Value) -> None:
-    """Follow a function whose callers are out of sight: as a handler if it looks like one, else knowing nothing."""
+    """Follow a function whose callers are out of sight: as a handler if it looks like one."""
     convention = _convention_for(frame, function)
     if convention:
         _enter_function(

@@ -20,7 +20,7 @@ Ambient = dict[str, Value]
 def closure(frame: Frame, function: ir.Function, earlier: Value = UNKNOWN) -> Value:
     """A function as a value, holding what the variables that it captures are now."""
     value = Value(referents=(FunctionRef(frame.path, function),))
-    captured = {
+    captured: dict[str | int, Value] = {
         CAPTURED + name: frame.variables[name] for name in function.captured if name in frame.variables
     }
     return (
@@ -49,7 +49,8 @@ def _call(
     invocation, places = _with_implicit_arguments(frame, definition, callee, invocation)
     bound = bind_parameters(definition.parameters, invocation)
     values = []
-    for parameter, (value, _) in zip(definition.parameters, bound, strict=True):
+    for parameter, (given, _) in zip(definition.parameters, bound, strict=True):
+        value = given
         if value is None:
             value = (
                 frame.engine.names.expression(function.path, parameter.default)

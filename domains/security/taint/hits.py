@@ -1,4 +1,4 @@
-"""What the analysis finds: a taint that arrives at a sink, a call that is a flaw in itself, or an entry point."""
+"""What the analysis finds: a taint at a sink, a call that is a flaw in itself, or an entry point."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ ENTRY: Final = "%entry"
 
 
 class Hit(msgspec.Struct, frozen=True, eq=False, gc=False):
-    """`entry` is the handler under which it happens. It counts only if there is a hit of the kind `provided`."""
+    """`entry` is the handler under which it happens. It counts only beside a hit of the kind `provided`."""
 
     kind: str
     path: str

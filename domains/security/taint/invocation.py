@@ -48,7 +48,9 @@ class Invocation(msgspec.Struct, eq=False, gc=False):
             {key: value for key, value in containers.named_fields(entries) if isinstance(key, str)}
         )
         keys = entries.field(KEYS)
-        others = holding(Value(entries.taints, shape=Shape.MAPPING), keys and {KEYS: keys}, entries.rest)
+        others = holding(
+            Value(entries.taints, shape=Shape.MAPPING), {KEYS: keys} if keys else None, entries.rest
+        )
         self.more_keywords = join(self.more_keywords, others) if self.more_keywords else others
 
     def everything(self) -> list[Value]:

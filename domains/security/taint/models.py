@@ -66,7 +66,7 @@ def check(path: Path, file: ModelFile, kinds: Kinds, styles: Iterable[str]) -> N
     known = {
         "operation": set(OPERATIONS),
         "style": set(styles),
-        **dict.fromkeys(_NAMES_KINDS, set(kinds.masks)),
+        **{key: set(kinds.masks) for key in _NAMES_KINDS},
     }
     for keys, name in _references(file.model_dump(by_alias=True, exclude_defaults=True, warnings=False), ()):
         key = next(key for key in reversed(keys) if isinstance(key, str))

@@ -26,9 +26,9 @@ class Names:
 
     def outer(self, frame: Frame, name: str) -> Value:
         """A name that is none of the frame's own variables."""
-        if frame.in_class and name in frame.in_class.definition.namespace.bindings:
-            if value := self.in_class(frame.in_class, name):
-                return value
+        own = frame.in_class
+        if own and name in own.definition.namespace.bindings and (value := self.in_class(own, name)):
+            return value
         value = self.in_module(frame.path, name)
         if value is None and (api := frame.catalog.globals.members.get(name)):
             return frame.member(frame.catalog.globals.value, name, 0) if api.read else api.value
@@ -50,10 +50,10 @@ class Names:
     def member_of(self, module: ModuleRef, name: str, language: Language) -> Value | None:
         """A module's own binding, a module inside it, or a field of what it exports as a whole."""
         value = self.in_module(module.path, name)
-        if value is None or not value.referents:
-            if inside := self._engine.program.resolver(language).submodule(module.path, name):
-                return Value(referents=(ModuleRef(inside),))
-        return value
+        if value and value.referents:
+            return value
+        inside = self._engine.program.resolver(language).submodule(module.path, name)
+        return Value(referents=(ModuleRef(inside),)) if inside else value
 
     def imported(self, frame: Frame, specifier: str) -> Value:
         key = frame.path, specifier
@@ -107,7 +107,7 @@ class Names:
 
 
 def _shared(value: Value) -> Value:
-    """A value that any code may change before it is read, so that neither its constant nor its size is sure."""
+    """A value that any code may change before it is read: neither its constant nor its size is sure."""
     if value.constant is not NO_CONSTANT:
         return replace(value, overridable=True, computed=False)
     if value.size is not None:

@@ -254,7 +254,7 @@ def _partial(_frame: Frame, _flow: Flow, call: Invocation, callee: Operand) -> V
     if callee is None:
         return UNKNOWN
     start = next((index + 1 for index, argument in enumerate(call.arguments) if argument is callee), 0)
-    kept = {
+    kept: dict[str | int, Value] = {
         "^arguments": containers.sequence(call.arguments[start:]),
         "^keywords": containers.mapping(call.keywords),
     }

@@ -65,7 +65,7 @@ class Project:
         return listing
 
     def model_of(self, function: FunctionRef, catalog: Catalog) -> Api | None:
-        """The rows that a team has written for one of its own functions, under any tail of its dotted name."""
+        """The rows that a team wrote for one of its own functions, under any tail of its dotted name."""
         if function.function.name not in catalog.own_names:
             return None
         if function not in self._models:

@@ -42,7 +42,7 @@ def from_all_code(engine: Engine, path: str) -> FileResult:
 
 
 def from_public_functions(engine: Engine, path: str) -> FileResult:
-    """Call each function that a library's module offers, wherever it is defined, with a stranger's arguments."""
+    """Call each function that a library's module offers with a stranger's arguments."""
     run = _Run(engine, path)
     offered: dict[FunctionRef, Value] = {}
     run.follow("its exports", lambda frame: offered.update(public_functions(frame)))

@@ -100,7 +100,7 @@ class Sanitizer(Row):
 
 
 class Guard(Row):
-    """A check of `subject`. `pattern` is a regular expression, and `absent` a text, that it is checked against."""
+    """A check of `subject` against `pattern`, a regular expression, or for the text `absent`."""
 
     subject: Argument
     outcome: bool | Literal["returns"] = True

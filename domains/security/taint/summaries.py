@@ -96,7 +96,7 @@ def _sketch(value: Value, depth: int, with_constants: bool, slots: list[Taint]) 
             sketch = _sketch(held, depth + 1, with_constants, slots)
             if sketch or lends_taint or (isinstance(key, str) and key.startswith(CHECKED)):
                 fields.append((key, sketch))
-        rest = value.rest and _sketch(value.rest, depth + 1, with_constants, slots)
+        rest = _sketch(value.rest, depth + 1, with_constants, slots) if value.rest else None
     if not (taints or referents or fields or rest) and constant is NO_CONSTANT:
         return None
     return Sketch(
@@ -128,7 +128,7 @@ def _value(sketch: Sketch | None, slots: list[Taint]) -> Value:
     if not sketch.fields and not sketch.rest:
         return value
     fields = {key: _value(held, slots) for key, held in sketch.fields}
-    return holding(value, fields, sketch.rest and _value(sketch.rest, slots), sketch.size)
+    return holding(value, fields, _value(sketch.rest, slots) if sketch.rest else None, sketch.size)
 
 
 class CallSite(NamedTuple):

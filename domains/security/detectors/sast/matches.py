@@ -63,7 +63,7 @@ def evidence_of(hit: Hit, places: Places) -> Evidence:
         hit.taint.guesses,
         _site(places, taken[0].path, taken[0].at) if taken else sink,
         tuple(next(same_line) for _, same_line in by_line),
-        hit.entry and Step(places.first_line(hit.entry.path, hit.entry.at), hit.entry.note),
+        Step(places.first_line(hit.entry.path, hit.entry.at), hit.entry.note) if hit.entry else None,
         hit.provided,
     )
 
