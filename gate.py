@@ -10,8 +10,11 @@ from contract.configuration import LeftOutRole
 from contract.console import explaining_failures, new_app
 from contract.reports.formats import Format, ListingFormat
 from contract.scan.options import Options
+from contract.subcommands import WithSuppliedCommands
 
-app = new_app("audit-gate", "Tell whether code is safe to ship, and what was not looked at.")
+app = new_app(
+    "audit-gate", "Tell whether code is safe to ship, and what was not looked at.", WithSuppliedCommands
+)
 
 OwnDomains = Annotated[
     list[Path] | None, Option("--domain", metavar="DIR", help="Also load the audit domain in this folder.")

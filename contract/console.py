@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import typer
+from typer.core import TyperGroup
 
 from contract.errors import ConfigurationError, ExitCode
 from contract.reports.page import printable
@@ -17,17 +18,21 @@ from contract.reports.page import printable
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
-def new_app(name: str, summary: str) -> typer.Typer:
-    """A program that has --help and --version."""
-    app = typer.Typer(
-        name=name,
-        help=summary,
+def new_command() -> typer.Typer:
+    """One command, or a group of them if it is given several or a callback."""
+    return typer.Typer(
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+
+
+def new_app(name: str, summary: str, group: type[TyperGroup] = TyperGroup) -> typer.Typer:
+    """A program that has --help and --version."""
+    app = new_command()
+    app.info.name = name
 
     def show_version(wanted: bool) -> None:
         if wanted:
@@ -38,7 +43,7 @@ def new_app(name: str, summary: str) -> typer.Typer:
 
     option = typer.Option(False, "--version", callback=show_version, is_eager=True, help="Show the version.")
 
-    @app.callback()
+    @app.callback(cls=group, help=summary)
     def _before_command(version: bool = option) -> None:
         # A scan makes millions of lasting objects and few cycles, and at exit nothing needs collecting.
         gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)

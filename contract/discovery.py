@@ -11,7 +11,7 @@ from pathlib import Path
 import pluggy
 
 from contract.errors import ConfigurationError
-from contract.hooks import PROJECT, Claims, DetectorHooks, DomainHooks, Formats
+from contract.hooks import OPTIONAL_HOOKS, PROJECT, Claims, DetectorHooks, DomainHooks, Formats
 from contract.rules import Rule
 
 INSTALLATION = Path(__file__).parent.parent
@@ -89,6 +89,6 @@ def _load_hooks(module: str, source: Path, specification: type) -> pluggy.HookRe
     except Exception as error:
         raise ConfigurationError(f"{source}: cannot be loaded: {type(error).__name__}: {error}") from error
     for name, hook in vars(manager.hook).items():
-        if not hook.get_hookimpls():
+        if not hook.get_hookimpls() and name not in OPTIONAL_HOOKS:
             raise ConfigurationError(f'{source}: the hook "{name}" is missing; add it, with @hookimpl')
     return manager.hook

@@ -81,6 +81,8 @@ class Finding(DataModel):
     fix: str
     place: Place = Field(description="The dangerous operation.")
     symbol: str = Field(description="The function or class round the place; empty at top level.")
+    subject: str = Field(default="", description="Tells apart flaws of one weakness at one place.")
+    facts: dict[str, str] = Field(default_factory=dict, description="Named values, which vary by detector.")
     trace: tuple[Step, ...] = Field(description="From the input to the place; empty if there is no flow.")
     band: Band
     confidence: Confidence

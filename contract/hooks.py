@@ -17,6 +17,7 @@ from contract.rules import Rule
 from contract.target import Target
 
 PROJECT = "audit"
+OPTIONAL_HOOKS = ("outside_inputs",)
 
 hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)
@@ -59,8 +60,14 @@ class DetectorHooks:
     def check(self, target: Target, rules: Sequence[Rule], settings: BaseModel) -> Outcome:
         """Run the enabled and shadow `rules`.
 
-        The outcome is cached, so it may depend only on the arguments and on files that `settings` names.
+        The outcome is cached, so it may depend only on the arguments, on files that `settings` names, and
+        on what `outside_inputs` stands for.
         """
+        raise NotImplementedError
+
+    @_hookspec(firstresult=True)
+    def outside_inputs(self, target: Target, settings: BaseModel) -> Sequence[str]:
+        """Whatever else the outcome depends on, such as a database's identity or today's date."""
         raise NotImplementedError
 
 

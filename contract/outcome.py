@@ -22,6 +22,10 @@ class Match:
     reachability: Reachability = Reachability.UNKNOWN
     confidence: float = 1.0
     """A factor from 0 to 1 on the rule's own confidence."""
+    subject: str = ""
+    """Tells apart flaws of one weakness at one place, such as two advisories on one package."""
+    facts: tuple[tuple[str, str], ...] = ()
+    """Named values for programs that read the report. They hold no text of the scanned code."""
 
 
 class SkipKind(StrEnum):
@@ -30,6 +34,7 @@ class SkipKind(StrEnum):
     LEFT_OUT = "left-out"
     PARTLY_PARSED = "partly-parsed"
     BOUND_HIT = "bound-hit"
+    NOT_CHECKED = "not-checked"
     UNREADABLE = "unreadable"
     ABANDONED = "abandoned"
 
@@ -45,6 +50,8 @@ class Skip:
     path: str
     kind: SkipKind
     reason: str
+    remedy: str = ""
+    """For a gap that the usual advice would not mend."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +60,5 @@ class Outcome:
     examined: Sequence[str] = ()
     """The paths of the files that were looked at, partly parsed ones included."""
     skips: Sequence[Skip] = ()
+    notes: Sequence[str] = ()
+    """What a reader must know to weigh the result, such as the age of the data behind it."""

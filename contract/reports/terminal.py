@@ -24,6 +24,7 @@ _SKIP_LABELS = {
     SkipKind.LEFT_OUT: "Not followed",
     SkipKind.PARTLY_PARSED: "Partly parsed",
     SkipKind.BOUND_HIT: "Cut short",
+    SkipKind.NOT_CHECKED: "Not checked",
 }
 
 
@@ -105,6 +106,8 @@ def _coverage_rows(manifest: Manifest, limit: int | None) -> Iterator[tuple[str,
     for kind, label in _SKIP_LABELS.items():
         skips = [f"{skip.path}: {skip.reason}" for skip in coverage.skips if skip.kind == kind]
         yield from ((label, text) for text in _shorten(skips, limit))
+    for detector in manifest.detectors:
+        yield from (("Note", text) for text in _shorten(list(detector.notes), limit))
     waived = [f"{gap.reason} (waived: {gap.waiver})" for gap in coverage.gaps if gap.waiver]
     yield from (("Waived", text) for text in _shorten(waived, limit))
     for domain, score in manifest.scores.items():

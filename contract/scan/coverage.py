@@ -101,7 +101,8 @@ def _failures(scan: Scan, runs: Sequence[Run], skips: Sequence[Skip]) -> Iterato
     for skip in skips:
         if skip.kind.is_gap:
             reason = f"{skip.path} was not examined: {skip.reason}"
-            yield Gap(kind=GapKind.UNREAD_FILE, subject=skip.path, reason=reason, remedy=_REMEDIES[skip.kind])
+            remedy = skip.remedy or _REMEDIES[skip.kind]
+            yield Gap(kind=GapKind.UNREAD_FILE, subject=skip.path, reason=reason, remedy=remedy)
 
 
 def _unread_majority(scan: Scan, runs: Sequence[Run], files: _Files) -> Iterator[Gap]:

@@ -24,7 +24,7 @@ class Run:
     detector: str
     state: DetectorState
     reason: str = ""
-    outcome: Outcome = field(default_factory=lambda: Outcome([], [], []))
+    outcome: Outcome = field(default_factory=lambda: Outcome([], [], [], []))
 
 
 def run_detectors(scan: Scan) -> tuple[Run, ...]:
@@ -98,10 +98,12 @@ def _cache_key(scan: Scan, detector: Detector, rules: Sequence[Rule]) -> str:
         for rule in scan.project.running_rules(other)
         if rule.masks and not _reason_to_skip(scan, other)
     ]
+    settings = configuration.of(detector.domain)
     inputs = [
         masking,
+        detector.hooks.outside_inputs(target=scan.target, settings=settings),
         scan.inventory.digest,
-        configuration.of(detector.domain).model_dump_json(),
+        settings.model_dump_json(),
         *(rule.model_dump_json() for rule in rules),
         *(content_digest(path.read_bytes()) for path in configuration.named_files),
     ]
@@ -117,7 +119,7 @@ def _admit(outcome: Outcome, rules: Sequence[Rule]) -> Outcome:
         if not 0 <= match.confidence <= 1:
             raise ValueError(f'it matched "{match.rule}" with a confidence of {match.confidence}')
     matches = [replace(match, tokens=content_digest(match.tokens.encode())) for match in outcome.matches]
-    plain = Outcome(matches, list(outcome.examined), list(outcome.skips))
+    plain = Outcome(matches, list(outcome.examined), list(outcome.skips), list(outcome.notes))
     return msgspec.msgpack.decode(msgspec.msgpack.encode(plain), type=Outcome)
 
 

@@ -15,7 +15,7 @@ def identify(matches: Iterable[Match], project: Project) -> Iterator[Finding]:
     # Like places in one function are told apart by their order. Several flows to one place share an id.
     ordinals: dict[tuple[str, ...], dict[Place, int]] = defaultdict(dict)
     for match in sorted(matches, key=lambda match: match.place):
-        likeness = (match.rule, match.place.path, match.symbol, match.tokens)
+        likeness = (match.rule, match.place.path, match.symbol, match.tokens + match.subject)
         ordinal = ordinals[likeness].setdefault(match.place, len(ordinals[likeness]))
         identity = content_digest("\0".join((*likeness, str(ordinal))).encode())[:ID_LENGTH]
         yield _finding(identity, match, project)
@@ -37,6 +37,8 @@ def _finding(identity: str, match: Match, project: Project) -> Finding:
         fix=rule.fix,
         place=match.place,
         symbol=match.symbol,
+        subject=match.subject,
+        facts=dict(match.facts),
         trace=match.trace,
         band=detector.claims.band,
         confidence=round(rule.confidence * match.confidence, 4),

@@ -30,6 +30,7 @@ class DetectorRecord(DataModel):
     state: DetectorState
     reason: str
     examined: int = Field(description="The number of files.")
+    notes: tuple[str, ...] = Field(default=(), description="What a reader must know to weigh its result.")
 
 
 class RuleRecord(DataModel):

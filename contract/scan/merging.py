@@ -7,10 +7,10 @@ from contract.finding import Finding
 
 
 def merge(findings: Iterable[Finding]) -> list[Finding]:
-    """Of the findings of one weakness whose places overlap, keep the one with the best evidence."""
-    by_file: dict[tuple[str, str, str], list[Finding]] = defaultdict(list)
+    """Of the findings of one weakness and subject whose places overlap, keep the best evidenced."""
+    by_file: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
     for finding in sorted(findings, key=lambda finding: finding.place):
-        by_file[finding.domain, finding.weakness, finding.place.path].append(finding)
+        by_file[finding.domain, finding.weakness, finding.subject, finding.place.path].append(finding)
     kept: list[Finding] = []
     for group in by_file.values():
         for cluster in _clusters(group):

@@ -146,4 +146,5 @@ def _detector_record(scan: Scan, run: Run) -> DetectorRecord:
         state=run.state,
         reason=run.reason,
         examined=len({path for path in run.outcome.examined if path in scan.scope}),
+        notes=tuple(run.outcome.notes),
     )

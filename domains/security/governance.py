@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from contract.finding import Excuse, Finding
 from contract.rules import Status
 from domains.security.ledger import Ledger
-from domains.security.policy import Rating
+from domains.security.policy import Policy, Rating
 from domains.security.rules import SecurityRule
 from domains.security.score import SecurityScore, compute_score, is_reachable_critical
 from domains.security.settings import ScoreSettings, SecuritySettings, Tuning
@@ -44,11 +44,14 @@ class SecurityGovernance:
 
 
 def govern_rules(
-    rules: Sequence[SecurityRule], policy: Mapping[int, Rating], ledger: Ledger, settings: SecuritySettings
+    rules: Sequence[SecurityRule], policy: Policy, ledger: Ledger, settings: SecuritySettings
 ) -> SecurityGovernance:
     governed = [_tune(rule, ledger, settings) for rule in rules]
+    ratings = {
+        rule.id: rating for rule in governed if (rating := policy.rate(rule.cwe, rule.advisory_rating))
+    }
     for rule in governed:
-        if rule.status == Status.ENABLED and rule.cwe not in policy:
+        if rule.status == Status.ENABLED and rule.id not in ratings:
             raise rule.error(
                 "cwe",
                 f'the policy does not rate CWE-{rule.cwe}, so "{rule.id}" cannot be enabled; '
@@ -56,7 +59,7 @@ def govern_rules(
             )
     return SecurityGovernance(
         rules=governed,
-        ratings={rule.id: policy[rule.cwe] for rule in governed if rule.cwe in policy},
+        ratings=ratings,
         false_positives={entry.finding: entry.reason for entry in ledger.false_positives},
         scoring=settings.score,
     )

@@ -3,10 +3,13 @@
 from pydantic import Field
 
 from contract.rules import Rule
+from domains.security.policy import AdvisoryRating
 
 
 class SecurityRule(Rule):
     cwe: int = Field(gt=0)
+    advisory_rating: AdvisoryRating | None = None
+    """Confines the rule to advisories that their publisher rated so. The policy sets the severity."""
 
     @property
     def weakness(self) -> str:

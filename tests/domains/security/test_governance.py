@@ -42,16 +42,18 @@ def with_table(project, table):
 
 def test_shipped_policy():
     policy = load_policy(None)
-    assert {policy[cwe].severity for cwe in (78, 89, 564, 943, 94, 502, 1336, 22, 611, 918, 506, 798)} == {5}
-    assert {policy[cwe].severity for cwe in (79, 306, 639, 862, 863)} == {4}
-    assert policy[434] == Rating(4, static=True, dynamic=True)
-    assert policy[296] == Rating(3, static=False, dynamic=True)
+    assert {
+        policy.rate(cwe).severity for cwe in (78, 89, 564, 943, 94, 502, 1336, 22, 611, 918, 506, 798)
+    } == {5}
+    assert {policy.rate(cwe).severity for cwe in (79, 306, 639, 862, 863)} == {4}
+    assert policy.rate(434) == Rating(4, static=True, dynamic=True)
+    assert policy.rate(296) == Rating(3, static=False, dynamic=True)
 
 
 def test_every_shipped_rule_is_in_static_scope(project):
     policy = load_policy(None)
     assert all(
-        policy[rule["cwe"]].static for rule in json.loads(project.run("rules", "--format=json").stdout)
+        policy.rate(rule["cwe"]).static for rule in json.loads(project.run("rules", "--format=json").stdout)
     )
 
 
