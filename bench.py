@@ -1,56 +1,62 @@
 """`audit-bench`: the commands and their arguments."""
 
-from pathlib import Path
-from typing import Annotated
+from typer import Exit
 
-from typer import Exit, Option, echo
-
-from contract.bench.conformance import check_cell
-from contract.bench.corpus import Part, load_corpus
+from contract.bench import commands
+from contract.bench.arguments import (
+    Cells,
+    Classes,
+    Corpus,
+    Detectors,
+    Domains,
+    Jobs,
+    Languages,
+    Listing,
+    Llm,
+    OnePart,
+    OwnDomains,
+    Project,
+    Rolls,
+)
+from contract.bench.suite import MIN_ROLLS, Filters, Request
 from contract.console import explaining_failures, new_app
-from contract.discovery import discover
-from contract.scan.options import Options
-from contract.scan.workers import Workers, default_jobs
+from contract.reports.formats import ListingFormat
 
 app = new_app("audit-bench", "Measure what the gate catches.")
 
 
 @app.command()
 def conform(
-    classes: Annotated[list[str] | None, Option("--class")] = None,
-    names: Annotated[list[str] | None, Option("--cell")] = None,
-    languages: Annotated[list[str] | None, Option("--language")] = None,
-    detectors: Annotated[list[str] | None, Option("--detector")] = None,
-    part: Part | None = None,
-    corpus: Path | None = None,
-    jobs: int | None = None,
+    domains: Domains = None,
+    detectors: Detectors = None,
+    classes: Classes = None,
+    languages: Languages = None,
+    cells: Cells = None,
+    part: OnePart = None,
+    corpus: Corpus = None,
+    project: Project = None,
+    llm: Llm = False,
+    rolls: Rolls = MIN_ROLLS,
+    form: Listing = ListingFormat.TERMINAL,
+    jobs: Jobs = None,
+    own_domains: OwnDomains = None,
 ) -> None:
-    """Check that each flaw is caught and no fix is flagged."""
+    """Check that each flaw is caught and no fix is flagged.
+
+    Each twin is also tried restyled and renamed. Exits with 1 if a cell fails, or if a detector or an
+    enabled rule has no cell.
+    """
+    request = Request(
+        domains=domains or (),
+        detectors=detectors or (),
+        filters=Filters(classes=classes or (), languages=languages or (), cells=cells or (), part=part),
+        corpus=corpus,
+        project=project,
+        own_domains=own_domains or (),
+        llm=llm,
+        rolls=rolls,
+        jobs=jobs,
+    )
     with explaining_failures():
-        folders = [corpus] if corpus else [domain.folder / "corpus" for domain in discover()]
-        rules = {r.id: d.name for domain in discover() for d in domain.detectors for r in d.rules}
-        cells = {
-            cell.name: cell
-            for folder in folders
-            for cell in load_corpus(folder)
-            if (not classes or cell.label.class_ in classes)
-            and (not names or cell.label.id in names or cell.name in names)
-            and (not languages or cell.language in languages)
-            and (not detectors or rules.get(cell.label.rule or "") in detectors)
-            and part in (None, cell.part)
-        }
-        results = Workers(jobs or default_jobs()).map(check_cell, Options(jobs=1), cells.values())
-        failed = [failures for failures in results if failures]
-    held_out = []
-    for failure in (failure for failures in failed for failure in failures):
-        if cells[failure.cell].part == Part.HELD_OUT and not names:
-            held_out.append(f"  {failure.cell} [{failure.case}]")
-            continue
-        echo(f"{failure.cell} [{failure.case}]: {failure.problem}")
-        for found in failure.found or ["nothing"]:
-            echo(f"    found {found}")
-    if held_out:
-        echo('\nHeld out. Do not tune on these; mark them "known_miss" or "known_false_alarm":')
-        echo("\n".join(held_out))
-    echo(f"\n{len(cells) - len(failed)} of {len(cells)} cells conform")
-    raise Exit(1 if failed or not cells else 0)
+        exit_code = commands.conform(request, form)
+    raise Exit(exit_code)

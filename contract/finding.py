@@ -12,6 +12,8 @@ Band = Literal[1, 2, 3]
 Severity = Annotated[int, Field(ge=0, le=5, strict=True)]
 Confidence = Annotated[float, Field(ge=0, le=1)]
 
+DETERMINISTIC_BAND = 3
+MODEL_SLACK_LINES = 3
 SEVERITY_NAMES = ("info", "minor", "low", "medium", "high", "critical")
 
 
@@ -90,6 +92,12 @@ class Finding(DataModel):
     severity: Severity = Field(default=0, description="Set by the domain's policy alone.")
     excuse: Excuse | None = None
     blocking: bool = False
+
+    def points_at(self, path: str, lines: range) -> bool:
+        """A rule points at its place. A model may also mean a line close by."""
+        slack = 0 if self.band == DETERMINISTIC_BAND else MODEL_SLACK_LINES
+        place = self.place
+        return place.path == path and place.line - slack <= lines[-1] and lines[0] <= place.end_line + slack
 
     @property
     def is_false_positive(self) -> bool:

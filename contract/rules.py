@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, model_validator
 
 from contract.datafiles import DataModel, load_toml, locate, validate
 from contract.errors import ConfigurationError, suggest
-from contract.finding import Confidence, Reachability
+from contract.finding import Confidence, Finding, Reachability
 
 Pattern = TypeVar("Pattern", bound=BaseModel)
 
@@ -71,6 +71,10 @@ class Rule(DataModel):
     @property
     def report_tags(self) -> tuple[str, ...]:
         return self.tags
+
+    def has_evidence(self, finding: Finding) -> bool:
+        """Whether the finding clears the rule's threshold and its evidence floor."""
+        return finding.confidence >= self.threshold and finding.reachability.rank >= self.evidence_floor.rank
 
     def parse_pattern(self, model: type[Pattern]) -> Pattern:
         """Read `pattern` as the detector's own model, with errors that point into the rule's file."""

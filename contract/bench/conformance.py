@@ -1,73 +1,182 @@
 """The admission gate: red on each flaw, green on each fix, however the code is spelt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from contract.bench.corpus import Cell, Files, Twin
+from pydantic import Field
+
+from contract.bench.corpus import Cell, Files, Part, Twin
 from contract.bench.rewriting.cosmetics import restyle, restyled_lines
 from contract.bench.rewriting.renaming import rename
-from contract.bench.trials import run_trial
+from contract.bench.suite import Suite, is_deterministic
+from contract.bench.taxonomy import classes_file
+from contract.bench.trials import Trial, run_trials
+from contract.datafiles import DataModel
+from contract.errors import suggest
 from contract.finding import Finding
-from contract.scan.options import Options
+from contract.rules import Status
+
+
+class Failure(DataModel):
+    subject: str = Field(description="A cell, a detector or a rule.")
+    case: str = Field(description="The twin and how it was rewritten, or `admission`.")
+    problem: str
+    found: tuple[str, ...] = Field(default=(), description="What the scan found instead.")
+    held_out: bool = Field(
+        default=False, description="The details are withheld, so that nobody tunes on them."
+    )
+
+    def __str__(self) -> str:
+        return "\n    found ".join([f"{self.subject} [{self.case}]: {self.problem}", *self.found])
+
+
+class Conformance(DataModel):
+    """Whether one domain's detectors may be admitted."""
+
+    version: Literal[1] = 1
+    domain: str
+    cells: int
+    conforming: int
+    known_misses: int
+    known_false_alarms: int
+    other_band: int = Field(description="Cells whose flaw is for a band that did not run.")
+    not_renamed: int = Field(description="Cells in which no name could be changed.")
+    outdated_marks: tuple[str, ...] = Field(description="Cells that are marked as wrong, and are right now.")
+    failures: tuple[Failure, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
-    cell: str
-    case: str
-    problem: str
-    found: tuple[str, ...] = ()
+class CellCheck:
+    failures: Sequence[Failure]
+    outdated_marks: Sequence[str]
+    renamed: bool
 
 
-def check_cell(options: Options, cell: Cell) -> list[Failure]:
-    failures = []
-    failed = set()
-    for twin, variant, files, lines in _cases(cell):
-        if twin in failed:
-            continue
-        trial = run_trial(files, options)
-        own = [f for f in trial.reported if f.class_ == cell.label.class_]
-        if trial.failures:
-            problem = "; ".join(trial.failures)
-        elif twin == Twin.SAFE:
-            problem = "expected no finding" if own and not cell.label.known_false_alarm else ""
-        else:
-            hit = any(
-                cell.label.rule in (None, f.rule)
-                and (
-                    not lines
-                    or (
-                        f.place.path == cell.path
-                        and f.place.line <= lines[-1]
-                        and lines[0] <= f.place.end_line
-                    )
-                )
-                for f in own
+@dataclass(frozen=True, slots=True)
+class _Case:
+    twin: Twin
+    rewriting: str
+    files: Files
+    lines: range | None
+    """Where the finding must be. A flipped or idle guard moves lines, so there it may be anywhere."""
+
+
+def check_suite(suite: Suite) -> Conformance:
+    checks = list(suite.workers.map(check_cell, suite, suite.cells))
+    return Conformance(
+        domain=suite.domain.name,
+        cells=len(checks),
+        conforming=sum(not check.failures for check in checks),
+        known_misses=sum(cell.label.known_miss for cell in suite.cells),
+        known_false_alarms=sum(cell.label.known_false_alarm for cell in suite.cells),
+        other_band=sum(not suite.band_ran(cell) for cell in suite.cells),
+        not_renamed=sum(not check.renamed for check in checks),
+        outdated_marks=tuple(mark for check in checks for mark in check.outdated_marks),
+        failures=(*(failure for check in checks for failure in check.failures), *check_admission(suite)),
+    )
+
+
+def check_admission(suite: Suite) -> Iterator[Failure]:
+    """What lacks cells. Only the whole of a domain's own corpus can tell."""
+    if suite.request.filters or suite.request.corpus:
+        return
+    admitted = [cell for cell in suite.cells if suite.admits(cell)]
+    for detector in suite.detectors:
+        own = [cell for cell in admitted if suite.is_meant_for(cell, detector)]
+        problems = [
+            (detector.name, f'claims the class "{name}"; add it to {classes_file(suite.domain)}')
+            for name in sorted(detector.classes - suite.taxonomy.by_id.keys())
+        ]
+        if not own:
+            problems.append(
+                (detector.name, "the detector has no admitted cell; add one: audit-bench new cell")
             )
-            where = f" at {cell.path}:{lines[0]}" if lines else ""
-            problem = "" if hit or cell.label.known_miss else f"expected {cell.label.rule}{where}"
-        if problem:
-            failed.add(twin)
-            found = [*map(_describe, trial.reported), *(f"{_describe(f)} (withheld)" for f in trial.withheld)]
-            failures.append(Failure(cell.name, f"{twin}{variant}", problem, tuple(found)))
-    return failures
+        # A model is asked about a class, and picks among its rules as it likes.
+        tested = {cell.label.rule if is_deterministic(detector) else cell.label.class_ for cell in own}
+        problems += [
+            (rule.id, "the rule is enabled, and no admitted cell names it; add one, or put it in shadow")
+            for rule in detector.rules
+            if rule.status == Status.ENABLED
+            and (rule.id if is_deterministic(detector) else rule.class_) not in tested
+        ]
+        yield from (Failure(subject=name, case="admission", problem=problem) for name, problem in problems)
 
 
-def _describe(f: Finding) -> str:
-    place = f"{f.place.path}:{f.place.line}"
-    return f"{f.rule} at {place}, {f.reachability}, confidence {f.confidence:g}: {f.message}"
+def check_cell(suite: Suite, cell: Cell) -> CellCheck:
+    """A twin is rewritten only while it passes, so that one fault is told once."""
+    failures, outdated_marks, renamed = [], [], False
+    settled: set[Twin] = set()
+    for case in _cases(cell):
+        renamed |= case.rewriting == "renamed"
+        if case.twin in settled:
+            continue
+        trials = run_trials(suite, cell, case.files)
+        wrong = [(problem, trial) for trial in trials if (problem := _problem(suite, cell, case, trial))]
+        broken = [(problem, trial) for problem, trial in wrong if trial.failures]
+        is_right = 2 * len(wrong) < len(trials)
+        is_excused = cell.label.known_false_alarm if case.twin == Twin.SAFE else not suite.admits(cell)
+        if broken or not (is_right or is_excused):
+            problem, trial = (broken or wrong)[0]
+            share = f", in {len(wrong)} of {len(trials)} rolls" if len(trials) > 1 else ""
+            failures.append(_failure(suite, cell, case, problem + share, trial))
+        if is_right and is_excused and (mark := _mark_of(cell, case.twin)):
+            outdated_marks.append(f'{cell.name}: "{mark}"')
+        if broken or is_excused or not is_right:
+            settled.add(case.twin)
+    return CellCheck(failures, outdated_marks, renamed)
 
 
-def _cases(cell: Cell) -> Iterator[tuple[Twin, str, Files, range | None]]:
+def _cases(cell: Cell) -> Iterator[_Case]:
     line = cell.label.line
     for twin, files in cell.twins.items():
         lines = range(line, line + 1) if twin == Twin.VULN else None
-        yield twin, "", files, lines
-        if twin in (Twin.VULN, Twin.SAFE):
-            yield (
-                twin,
-                ", restyled",
-                restyle(files),
-                lines and restyled_lines(cell.path, files[cell.path], line),
-            )
-            yield twin, ", renamed", rename(files, cell.label.pinned), lines
+        yield _Case(twin, "", files, lines)
+        if twin not in (Twin.VULN, Twin.SAFE):
+            continue
+        yield _Case(
+            twin, "restyled", restyle(files), lines and restyled_lines(cell.path, files[cell.path], line)
+        )
+        if (renamed := rename(files, cell.label.pinned)) != files:
+            yield _Case(twin, "renamed", renamed, lines)
+
+
+def _problem(suite: Suite, cell: Cell, case: _Case, trial: Trial) -> str | None:
+    label = cell.label
+    if trial.failures:
+        return "; ".join(trial.failures)
+    if case.twin == Twin.SAFE:
+        return f"expected no {label.class_}" if any(map(cell.is_of_class, trial.reported)) else None
+    if label.rule and label.rule not in suite.project.rules:
+        return f'no rule is called "{label.rule}"; {suggest(label.rule, suite.project.rules)}'
+    if not suite.detectors_for(cell):
+        return f'no detector claims {label.class_}; write one, or mark the cell "known_miss"'
+    rule = label.rule if label.rule in suite.rules else None
+    if any(rule in (None, found.rule) and cell.is_shown_by(found, case.lines) for found in trial.emitted):
+        return None
+    return f"expected {rule or label.class_}" + (f" at {cell.path}:{case.lines[0]}" if case.lines else "")
+
+
+def _mark_of(cell: Cell, twin: Twin) -> str | None:
+    if twin == Twin.SAFE:
+        return "known_false_alarm"
+    return "known_miss" if twin == Twin.VULN and cell.label.known_miss else None
+
+
+def _failure(suite: Suite, cell: Cell, case: _Case, problem: str, trial: Trial) -> Failure:
+    name = ", ".join(filter(None, (case.twin, case.rewriting)))
+    if cell.part == Part.HELD_OUT and not suite.request.filters.cells and not trial.failures:
+        mark = "known_false_alarm" if case.twin == Twin.SAFE else "known_miss"
+        problem = f'held out: do not tune on it; undo what broke it, or mark it "{mark}"'
+        return Failure(subject=cell.name, case=name, problem=problem, held_out=True)
+    found = [
+        *map(_describe, trial.reported),
+        *(f"{_describe(finding)} (in shadow)" for finding in trial.shadowed),
+        *(f"{_describe(finding)} (under the rule's floor)" for finding in trial.below_floor),
+    ]
+    return Failure(subject=cell.name, case=name, problem=problem, found=tuple(dict.fromkeys(found)))
+
+
+def _describe(finding: Finding) -> str:
+    evidence = f"{finding.reachability}, confidence {finding.confidence:g}"
+    return f"{finding.rule} at {finding.place.path}:{finding.place.line}, {evidence}: {finding.message}"

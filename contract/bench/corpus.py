@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -10,15 +10,17 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, StrictBool
 
+from contract.bench.taxonomy import NAME_PATTERN
 from contract.datafiles import DataModel, read_text, validate
 from contract.decoding import decode
 from contract.errors import ConfigurationError, UnreadableFileError, suggest
+from contract.finding import Finding
 from contract.selection.languages import language_of
 from contract.target import read_regular_file
 
 LABEL_FILE = "canonical.json"
 DATA_FOLDER = "data"
-NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]*$"
+BASELINE_FILE = "baseline.json"
 HELD_OUT_ONE_IN = 5
 # A twin that is one file is scanned under this stem, so that its name gives nothing away.
 NEUTRAL_STEM = "app"
@@ -85,13 +87,33 @@ class Cell:
         """What a detector needs beside the code, such as advisories."""
         return data if (data := self.folder / DATA_FOLDER).is_dir() else None
 
+    def is_of_class(self, finding: Finding) -> bool:
+        return finding.class_ == self.label.class_
 
-def load_corpus(folder: Path) -> list[Cell]:
+    def is_shown_by(self, finding: Finding, lines: range | None) -> bool:
+        """Whether a finding is of the cell's flaw, which stands on `lines` or, without them, anywhere."""
+        if lines is None or not self.is_of_class(finding):
+            return self.is_of_class(finding)
+        return finding.points_at(self.path, lines)
+
+
+def cell_folders(corpus: Path) -> list[Path]:
+    """Stray files too, so that loading them is an error."""
+    if not corpus.is_dir():
+        raise ConfigurationError(f"{corpus}: no such folder; name a corpus of <class>/<id>/ folders")
+    folders = []
+    for group in _entries(corpus):
+        if group.is_dir():
+            folders += _entries(group)
+        elif group.suffix != ".md" and group.name != BASELINE_FILE:
+            folders.append(group)
+    return folders
+
+
+def load_cells(folders: Iterable[Path]) -> list[Cell]:
     """Every cell, or one error that names each that is malformed."""
-    if not folder.is_dir():
-        raise ConfigurationError(f"{folder}: no such folder; name a corpus of <class>/<id>/ folders")
     cells, problems = [], []
-    for path in _cell_folders(folder):
+    for path in folders:
         try:
             cells.append(load_cell(path))
         except ConfigurationError as error:
@@ -125,14 +147,6 @@ def load_cell(folder: Path) -> Cell:
     if language is None:
         raise ConfigurationError(f"{source}: language: cannot be told from {label.file}; add this key")
     return Cell(folder, label, language, paths[label.file], twins)
-
-
-def _cell_folders(corpus: Path) -> Iterator[Path]:
-    for group in _entries(corpus):
-        if group.is_dir():
-            yield from _entries(group)
-        elif group.suffix != ".md":
-            yield group
 
 
 def _entries(folder: Path) -> list[Path]:

@@ -1,34 +1,64 @@
-"""Put a twin before the gate's own pipeline, and see what it says of the cell's class."""
+"""Put a twin before the gate's own pipeline, and see what it says."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from contract.bench.corpus import Files
+from contract.bench.corpus import Cell, Files
+from contract.bench.suite import Suite
+from contract.configuration import find_configuration
+from contract.errors import ConfigurationError
 from contract.finding import Finding
+from contract.rules import Status
 from contract.scan.manifest import DetectorState
 from contract.scan.options import Options
-from contract.scan.run import scan_folder
+from contract.scan.run import ScanResult, scan
+from contract.selection.scope import Scope
 
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """One scan of one twin."""
+    """One scan of one twin. Only `reported` is merged, so the rest still shows every rule that fired."""
 
-    reported: Sequence[Finding]
-    withheld: Sequence[Finding]
-    failures: Sequence[str]
+    reported: Sequence[Finding] = ()
+    emitted: Sequence[Finding] = ()
+    shadowed: Sequence[Finding] = ()
+    below_floor: Sequence[Finding] = ()
+    failures: Sequence[str] = ()
+    """Why the twin was not examined in full, if it was not."""
 
 
-def run_trial(files: Files, options: Options) -> Trial:
+def run_trials(suite: Suite, cell: Cell, files: Files) -> list[Trial]:
+    """One for each roll."""
+    detectors = [detector.name for detector in suite.detectors_for(cell)]
+    if not detectors:
+        return [Trial()]
+    options = Options(only=detectors, jobs=1, own_domains=suite.request.own_domains)
     with TemporaryDirectory(prefix="audit-bench-") as scratch:
-        root = Path(scratch)
+        root = Path(scratch).resolve()
         for path, content in files.items():
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_bytes(content)
-        result = scan_folder(root, options)
+        try:
+            # A twin that brings a configuration needs it, as one does that declares itself a library.
+            project = None if find_configuration(root) else suite.project
+            return [_trial(scan(Scope(root), options, project=project)) for _ in range(suite.rolls_for(cell))]
+        except ConfigurationError as error:
+            raise ConfigurationError(str(error).replace(f"{root}/", f"{cell.folder}: ")) from None
+
+
+def _trial(result: ScanResult) -> Trial:
+    emitted, shadowed, below_floor = [], [], []
+    for finding in result.candidates:
+        rule = result.project.rules[finding.rule]
+        if not rule.has_evidence(finding):
+            below_floor.append(finding)
+        elif rule.status == Status.SHADOW:
+            shadowed.append(finding)
+        else:
+            emitted.append(finding)
     manifest = result.report.manifest
     failures = [f"{d.name} failed: {d.reason}" for d in manifest.detectors if d.state == DetectorState.FAILED]
     failures += [f"{skip.path}: {skip.reason}" for skip in manifest.coverage.skips if skip.kind.is_gap]
-    return Trial(result.report.findings, [*result.shadowed, *result.below_floor], failures)
+    return Trial(result.report.findings, emitted, shadowed, below_floor, failures)

@@ -22,8 +22,8 @@ class Scan:
     target: Target
 
 
-def prepare(scope: Scope, options: Options, progress: Progress) -> Scan:
-    project = open_project(scope.root, discover(*options.own_domains))
+def prepare(scope: Scope, options: Options, progress: Progress, project: Project | None = None) -> Scan:
+    project = project or open_project(scope.root, discover(*options.own_domains))
     for flag, names in (("--only", options.only), ("--skip", options.skip)):
         for name in names:
             if name not in project.detectors:

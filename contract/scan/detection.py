@@ -8,15 +8,13 @@ import msgspec
 
 from contract.discovery import Detector
 from contract.errors import ConfigurationError, WorkerDiedError
-from contract.finding import Place
+from contract.finding import DETERMINISTIC_BAND, Place
 from contract.outcome import Match, Outcome
 from contract.rules import Rule
 from contract.scan.cache import content_digest
 from contract.scan.context import Scan
 from contract.scan.manifest import DetectorState
 from contract.scan.masking import Mask
-
-DETERMINISTIC_BAND = 3
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,7 +48,7 @@ def sift(scan: Scan, slots: Slots) -> None:
     reported, shadowed, below_floor = [], [], []
     for finding in slots[CANDIDATES]:
         rule = scan.project.rules[finding.rule]
-        if finding.confidence < rule.threshold or finding.reachability.rank < rule.evidence_floor.rank:
+        if not rule.has_evidence(finding):
             below_floor.append(finding)
         elif rule.status == Status.SHADOW:
             shadowed.append(finding)

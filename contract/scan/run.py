@@ -37,19 +37,31 @@ class ScanResult:
     shadowed: Sequence[Finding]
     """Made by rules in shadow. Like those below their rule's floors, they are not rated."""
     below_floor: Sequence[Finding]
+    candidates: Sequence[Finding]
+    """Every finding, before any was withheld, merged or rated."""
     project: Project
     source: Mask
     """The only way that a report may quote the source."""
 
 
-def scan(scope: Scope, options: Options, progress: Progress = no_progress) -> ScanResult:
-    context = prepare(scope, options, progress)
+def scan(
+    scope: Scope, options: Options, progress: Progress = no_progress, project: Project | None = None
+) -> ScanResult:
+    """A `project` governs the scan in place of the one at the scope's root."""
+    context = prepare(scope, options, progress, project)
     slots = run_stages(pipeline.STAGES, context)
     report = Report(
         verdict=slots[pipeline.VERDICT], findings=slots[pipeline.FINDINGS], manifest=slots[pipeline.MANIFEST]
     )
     source = Mask(context.target, secret_places(slots[pipeline.RUNS], context.project.rules))
-    return ScanResult(report, slots[pipeline.SHADOWED], slots[pipeline.BELOW_FLOOR], context.project, source)
+    return ScanResult(
+        report,
+        slots[pipeline.SHADOWED],
+        slots[pipeline.BELOW_FLOOR],
+        slots[pipeline.CANDIDATES],
+        context.project,
+        source,
+    )
 
 
 def scan_folder(folder: Path, options: Options | None = None) -> ScanResult:

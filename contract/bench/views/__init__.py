@@ -1,0 +1,1 @@
+"""The bench's results, laid out for people."""
