@@ -15,6 +15,8 @@ from contract.scan.workers import Workers
 Built = TypeVar("Built")
 Role = Literal["source", "test", "vendored", "generated", "minified"]
 Progress = Callable[[str, int, int], None]
+Memory = dict[Callable[..., Any], tuple[object, Any]]
+"""What `Target.lasting` has built. Whoever scans more than once hands the same one to each scan."""
 
 MAX_FILE_BYTES = 20_000_000
 
@@ -49,6 +51,7 @@ class Target:
     cache: Cache = field(default_factory=Cache)
     progress: Progress = no_progress
     """Call it with a label, the work done and the total."""
+    memory: Memory = field(default_factory=dict, repr=False)
     _built: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, repr=False)
 
     def read(self, path: str) -> bytes:
@@ -79,6 +82,17 @@ class Target:
         if build not in self._built:
             self._built[build] = build(self)
         built: Built = self._built[build]
+        return built
+
+    def lasting(self, build: Callable[..., Built], *arguments: object) -> Built:
+        """`build(*arguments)`, kept for later scans in this process until other arguments are given.
+
+        Those scans may be of other revisions, so what is kept must hold no target, and must know files
+        by their digests.
+        """
+        if build not in self.memory or self.memory[build][0] != arguments:
+            self.memory[build] = arguments, build(*arguments)
+        built: Built = self.memory[build][1]
         return built
 
     def __reduce__(self) -> tuple[type["Target"], tuple[object, ...]]:

@@ -32,7 +32,9 @@ def prepare(scope: Scope, options: Options, progress: Progress, project: Project
     settings = project.configuration.settings
     cache = _open_cache(project) if options.use_cache else Cache()
     inventory = take_inventory(scope, settings.exclude, {*settings.include, *options.include}, cache)
-    target = Target(scope.root, inventory.files, Workers(options.jobs or default_jobs()), cache, progress)
+    workers = Workers(options.jobs or default_jobs())
+    memory = {} if options.memory is None else options.memory
+    target = Target(scope.root, inventory.files, workers, cache, progress, memory)
     return Scan(project, scope, options, inventory, target)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from contract.configuration import LeftOutRole
+from contract.target import Memory
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,3 +19,5 @@ class Options:
     """One for each core, if unset."""
     use_cache: bool = False
     own_domains: Sequence[Path] = ()
+    memory: Memory | None = None
+    """Shared by the scans that are to keep each other's work warm."""

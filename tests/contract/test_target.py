@@ -55,3 +55,12 @@ def test_shared_work_is_done_once_and_is_not_pickled(project):
     target = target_of(project.write({"a.py": "1"}))
     assert target.shared(build) is target.shared(build)
     assert pickle.loads(pickle.dumps(target)).text("a.py") == "1"
+
+
+def test_lasting_work_outlives_a_scan_until_its_arguments_change(project):
+    memory = {}
+    first, second = (Target(project.root, {}, memory=memory) for _ in range(2))
+    built = first.lasting(list, "ab")
+    assert second.lasting(list, "ab") is built
+    assert second.lasting(list, "cd") == ["c", "d"]
+    assert Target(project.root, {}).lasting(list, "ab") is not built
