@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from contract.code import ir
 from contract.code.language import Language
 from contract.code.program import Program
@@ -12,7 +14,7 @@ from domains.security.taint.memo import Memo
 from domains.security.taint.models import Models
 from domains.security.taint.names import Names
 from domains.security.taint.project import Project
-from domains.security.taint.referents import ClassRef, FunctionRef, Instance
+from domains.security.taint.referents import ClassRef, FunctionRef, Instance, Registrar
 from domains.security.taint.statements import Interpreter
 from domains.security.taint.summaries import Context, Summary, context_of
 from domains.security.taint.values import UNKNOWN, Value, join_all
@@ -27,6 +29,8 @@ class Engine:
         self.project = Project(program)
         self.names = Names(self)
         self.classes = Classes(self)
+        # If set, it is told of each handler that is registered, and the handler is not followed.
+        self.observer: Callable[[Registrar, Value], None] | None = None
         self._units: dict[str, tuple[ir.Module, Language, Catalog]] = {}
 
     def unit(self, path: str) -> tuple[ir.Module, Language, Catalog]:

@@ -51,6 +51,9 @@ def _holds_code(value: Value) -> bool:
 def _enter(frame: Frame, registrar: Registrar, handler: Value) -> None:
     if frame.is_lookup:
         return
+    if frame.engine.observer:
+        frame.engine.observer(registrar, handler)
+        return
     style, classes = frame.catalog.styles[registrar.entry.style], frame.engine.classes
     for position, referent in enumerate(handler.referents):
         if isinstance(referent, FunctionRef):
@@ -70,7 +73,7 @@ def _enter(frame: Frame, registrar: Registrar, handler: Value) -> None:
 
 def call_unprompted(frame: Frame, function: FunctionRef, callee: Value) -> None:
     """Follow a function whose callers are out of sight: as a handler if it looks like one."""
-    convention = _convention_for(frame, function)
+    convention = convention_for(frame, function)
     if convention:
         _enter_function(
             frame, function, callee, frame.catalog.styles[convention.style], None, certain=convention.certain
@@ -87,7 +90,7 @@ def with_receiver(frame: Frame, function: FunctionRef, callee: Value) -> Value:
     return with_field(callee, RECEIVER, frame.engine.general_receiver(function))
 
 
-def _convention_for(frame: Frame, function: FunctionRef) -> Convention | None:
+def convention_for(frame: Frame, function: FunctionRef) -> Convention | None:
     definition, project = function.function, frame.engine.project
     parameters = definition.parameters[1:] if definition.receiver else definition.parameters
     signature = f"{definition.name}({', '.join(parameter.name for parameter in parameters)})"
