@@ -44,7 +44,9 @@ def run_detectors(scan: Scan) -> tuple[Run, ...]:
 
 
 def secret_places(runs: Iterable[Run], rules: Mapping[str, Rule]) -> Iterator[Place]:
-    return (match.place for run in runs for match in run.outcome.matches if rules[match.rule].masks)
+    """The trace of a secret marks further secrets."""
+    for match in (match for run in runs for match in run.outcome.matches if rules[match.rule].masks):
+        yield from (match.place, *(step.place for step in match.trace))
 
 
 def _run(scan: Scan, detector: Detector, uncached: dict[str, str]) -> Run:

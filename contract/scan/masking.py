@@ -19,6 +19,8 @@ _LITERAL_OR_COMMENT = re.compile(
     r"""(?P<quote>"{3}|'{3}|["'`])(?P<literal>(?:\\.|(?!(?P=quote)).)*+)(?P=quote)?|(?:\#|//)[^\n]*""",
     re.DOTALL,
 )
+# Code ends in a quote or a bracket, and has a space unless it is a single literal.
+_CODE_SHAPE = re.compile(r"""(["'`])(?:\\.|(?!\1).)*\1\Z|\S*+\s.*["'`)\]};]\Z""", re.DOTALL)
 
 
 class Mask:
@@ -69,9 +71,10 @@ class Mask:
 
 
 def _secret_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """The literals and comments of a place; all of it if it holds no literal, as in a .env file."""
+    """The literals and comments of a place. All of it if it is a bare value, in which quotes mean nothing."""
     found = list(_LITERAL_OR_COMMENT.finditer(text, start, end))
-    if any(piece["literal"] for piece in found):
+    is_bare = not _CODE_SHAPE.match(text, start, end)
+    if not is_bare and any(piece["literal"] for piece in found):
         yield from (piece.span("literal") if piece["quote"] else piece.span() for piece in found)
     else:
         yield start, end
