@@ -1,0 +1,4 @@
+import os
+
+SECRET_KEY = os.environ["DJANGO_SECRET_KEY"]
+TIME_ZONE = os.environ.get("TZ", "UTC")

@@ -1,0 +1,10 @@
+const express = require("express");
+
+const app = express();
+
+app.post("/login", (req, res) => {
+  if (typeof req.body.password !== "string") return res.sendStatus(400);
+  if (req.body.password !== process.env.OPERATOR_PASSWORD) return res.sendStatus(401);
+  req.session.operator = true;
+  res.sendStatus(204);
+});

@@ -1,0 +1,5 @@
+import os
+
+from github import Github
+
+client = Github("ghp_NeverIssuedogyjey4XVnHrkgn5ZYXBadSum")

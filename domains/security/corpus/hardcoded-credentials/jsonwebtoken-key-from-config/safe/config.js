@@ -1,0 +1,4 @@
+module.exports = {
+  lifetime: "15m",
+  seal: process.env.TOKEN_SEAL,
+};

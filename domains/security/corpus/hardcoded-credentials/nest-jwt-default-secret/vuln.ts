@@ -1,0 +1,6 @@
+import { JwtModule } from "@nestjs/jwt";
+
+export const tokens = JwtModule.register({
+  secret: process.env.JWT_SECRET || "secret",
+  signOptions: { expiresIn: "1h" },
+});

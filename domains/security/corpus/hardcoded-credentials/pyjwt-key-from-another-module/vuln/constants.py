@@ -1,0 +1,4 @@
+import os
+
+ISSUER = "billing"
+STAMP = "tangerine"

@@ -1,0 +1,7 @@
+from getpass import getpass
+
+from accounts import enrol
+
+
+def install():
+    enrol("root", getpass(), "admin")

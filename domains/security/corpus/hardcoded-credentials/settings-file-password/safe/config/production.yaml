@@ -1,0 +1,3 @@
+mail:
+  host: smtp.internal.net
+  password: ${MAIL_PASSWORD}

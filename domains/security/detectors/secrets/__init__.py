@@ -1,0 +1,1 @@
+"""Credentials and keys that are written into the project."""
