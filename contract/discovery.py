@@ -13,6 +13,7 @@ import pluggy
 from contract.errors import ConfigurationError
 from contract.hooks import OPTIONAL_HOOKS, PROJECT, Claims, DetectorHooks, DomainHooks, Formats
 from contract.rules import Rule
+from contract.user_configuration import configured_domains
 
 INSTALLATION = Path(__file__).parent.parent
 
@@ -40,10 +41,10 @@ class Domain:
 
 
 def discover(*own_domains: Path) -> tuple[Domain, ...]:
-    """Load the installed domains, and a team's own from the folders given. Each is loaded once."""
+    """Load the installed domains, and a team's own from the folders given or configured."""
     installed = [plugin.parent for plugin in sorted(INSTALLATION.glob("domains/*/plugin.py"))]
     folders: dict[str, Path] = {}
-    for folder in [*installed, *(folder.resolve() for folder in own_domains)]:
+    for folder in [*installed, *(folder.resolve() for folder in (*configured_domains(), *own_domains))]:
         if folders.setdefault(folder.name, folder) != folder:
             raise ConfigurationError(f'{folder}: another domain is called "{folder.name}"; rename the folder')
     return tuple(_load_domain(folder) for folder in folders.values())

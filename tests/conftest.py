@@ -79,6 +79,7 @@ def cache_folder(tmp_path_factory, monkeypatch):
     """No test touches the user's cache, or depends on the user's settings."""
     folder = tmp_path_factory.mktemp("user") / "cache"
     monkeypatch.setenv("AUDIT_CACHE_DIR", str(folder))
+    monkeypatch.setenv("AUDIT_USER_CONFIG", str(folder.parent / "config.toml"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(folder.parent / "gitconfig"))
     for name in ("AUDIT_DEBUG", "NO_COLOR", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
         monkeypatch.delenv(name, raising=False)

@@ -1,0 +1,33 @@
+"""The user's own configuration. Unlike a project's, it is trusted to name code that will run."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+from contract.datafiles import DataModel, load_toml, locate
+from contract.errors import ConfigurationError
+
+
+class UserSettings(DataModel):
+    version: Literal[1] = 1
+    domains: tuple[Path, ...] = ()
+
+
+def user_configuration_file() -> Path:
+    if chosen := os.environ.get("AUDIT_USER_CONFIG"):
+        return Path(chosen).absolute()
+    import platformdirs
+
+    return platformdirs.user_config_path("audit-platform", appauthor=False) / "config.toml"
+
+
+def configured_domains() -> list[Path]:
+    """A relative path starts at the file, never at the folder that happens to be scanned."""
+    path = user_configuration_file()
+    if not os.path.lexists(path):
+        return []
+    folders = [path.parent / folder.expanduser() for folder in load_toml(path, UserSettings).domains]
+    for index, folder in enumerate(folders):
+        if not folder.is_dir():
+            raise ConfigurationError(f"{locate(path, ('domains', index))}: {folder} is no folder; correct it")
+    return folders
