@@ -1,5 +1,6 @@
-"""Load a TOML file into a model, or say where it is wrong and how to mend it."""
+"""Load a TOML or JSON file into a model, or say where it is wrong and how to mend it."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
@@ -50,6 +51,14 @@ def load_toml(path: Path, model: type[Model], *, table: KeyPath = (), context: o
     for key in table:
         data = data[key]
     return validate(data, model, path, at=table, context=context)
+
+
+def load_json(path: Path, model: type[Model]) -> Model:
+    try:
+        data = json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise ConfigurationError(f"{path}: not valid JSON: {error}; mend the syntax there") from None
+    return validate(data, model, path)
 
 
 def validate(

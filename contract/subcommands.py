@@ -10,8 +10,6 @@ from typer.main import get_command
 
 from contract.discovery import INSTALLATION
 
-_SOURCES = ("domains/*/commands/[!_]*.py", "domains/*/detectors/*/commands/[!_]*.py")
-
 
 class WithSuppliedCommands(TyperGroup):
     """A program's own commands, and the `app` of each `commands/<name>.py`.
@@ -19,11 +17,16 @@ class WithSuppliedCommands(TyperGroup):
     Contexts and commands are `Any` here, because Typer does not publish their types.
     """
 
+    patterns: tuple[str, ...] = ("domains/*/commands/[!_]*.py", "domains/*/detectors/*/commands/[!_]*.py")
+
+    def name_of(self, source: Path) -> str:
+        return source.stem
+
     @cached_property
     def _supplied(self) -> dict[str, Path]:
         sources: dict[str, Path] = {}
-        for source in sorted(path for pattern in _SOURCES for path in INSTALLATION.glob(pattern)):
-            name = source.stem.replace("_", "-")
+        for source in sorted(path for pattern in self.patterns for path in INSTALLATION.glob(pattern)):
+            name = self.name_of(source).replace("_", "-")
             if name in self.commands or sources.setdefault(name, source) != source:
                 raise RuntimeError(f'{source}: another command is called "{name}"; rename this file')
         return sources
@@ -42,6 +45,15 @@ class WithSuppliedCommands(TyperGroup):
         if name not in self.commands and name in self._supplied:
             return name, _load(name, self._supplied[name]), rest
         return super().resolve_command(ctx, args)
+
+
+class WithBenchers(WithSuppliedCommands):
+    """A program's own commands, and the `app` of each `benchers/<name>/command.py`."""
+
+    patterns = ("domains/*/benchers/*/command.py",)
+
+    def name_of(self, source: Path) -> str:
+        return source.parent.name
 
 
 def _docstring(source: Path) -> str | None:

@@ -79,6 +79,9 @@ def check_suite(suite: Suite) -> Conformance:
 
 def check_admission(suite: Suite) -> Iterator[Failure]:
     """What lacks cells. Only the whole of a domain's own corpus can tell."""
+    if not suite.cells:
+        problem = "there is no cell; add one: audit-bench new cell"
+        yield Failure(subject=suite.domain.name, case="admission", problem=problem)
     if suite.request.filters or suite.request.corpus:
         return
     admitted = [cell for cell in suite.cells if suite.admits(cell)]
@@ -130,7 +133,7 @@ def check_cell(suite: Suite, cell: Cell) -> CellCheck:
 def _cases(cell: Cell) -> Iterator[_Case]:
     line = cell.label.line
     for twin, files in cell.twins.items():
-        lines = range(line, line + 1) if twin == Twin.VULN else None
+        lines = cell.lines if twin == Twin.VULN else None
         yield _Case(twin, "", files, lines)
         if twin not in (Twin.VULN, Twin.SAFE):
             continue

@@ -1,7 +1,6 @@
 """Read a corpus: `<class>/<id>/` folders that each hold a label and its twins."""
 
 import hashlib
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, StrictBool
 
 from contract.bench.taxonomy import NAME_PATTERN
-from contract.datafiles import DataModel, read_text, validate
+from contract.datafiles import DataModel, load_json
 from contract.decoding import decode
 from contract.errors import ConfigurationError, UnreadableFileError, suggest
 from contract.finding import Finding
@@ -78,9 +77,11 @@ class Cell:
 
     @property
     def part(self) -> Part:
-        """Decided by the id alone, so that adding cells or moving one to another class changes nothing."""
-        draw = int.from_bytes(hashlib.sha256(self.label.id.encode()).digest()[:8])
-        return Part.TUNING if draw % HELD_OUT_ONE_IN else Part.HELD_OUT
+        return part_of(self.label.id)
+
+    @property
+    def lines(self) -> range:
+        return range(self.label.line, self.label.line + 1)
 
     @property
     def data(self) -> Path | None:
@@ -95,6 +96,12 @@ class Cell:
         if lines is None or not self.is_of_class(finding):
             return self.is_of_class(finding)
         return finding.points_at(self.path, lines)
+
+
+def part_of(cell_id: str) -> Part:
+    """Decided by the id alone, so that adding cells or moving one to another class changes nothing."""
+    draw = int.from_bytes(hashlib.sha256(cell_id.encode()).digest()[:8])
+    return Part.TUNING if draw % HELD_OUT_ONE_IN else Part.HELD_OUT
 
 
 def cell_folders(corpus: Path) -> list[Path]:
@@ -156,11 +163,7 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def _load_label(source: Path) -> Label:
-    try:
-        data = json.loads(read_text(source))
-    except (ValueError, RecursionError) as error:
-        raise ConfigurationError(f"{source}: not valid JSON: {error}; mend the syntax there") from None
-    label = validate(data, Label, source)
+    label = load_json(source, Label)
     for key, value, folder in (
         ("id", label.id, source.parent),
         ("class", label.class_, source.parent.parent),

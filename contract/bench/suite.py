@@ -46,6 +46,10 @@ class Request:
     rolls: int = MIN_ROLLS
     jobs: int | None = None
 
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.filters or self.detectors)
+
 
 def is_deterministic(detector: Detector) -> bool:
     return detector.claims.band == DETERMINISTIC_BAND

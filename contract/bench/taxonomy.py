@@ -36,7 +36,7 @@ class Taxonomy(DataModel):
     languages: dict[str, tuple[str, ...]] = Field(
         default_factory=dict, description="The meter's columns, each with the languages counted in it."
     )
-    classes: tuple[FlawClass, ...] = Field(alias="class")
+    classes: tuple[FlawClass, ...] = Field(default=(), alias="class")
 
     @cached_property
     def by_id(self) -> dict[str, FlawClass]:

@@ -28,6 +28,10 @@ class Trial:
     failures: Sequence[str] = ()
     """Why the twin was not examined in full, if it was not."""
 
+    @property
+    def candidates(self) -> Sequence[Finding]:
+        return (*self.emitted, *self.shadowed, *self.below_floor)
+
 
 def run_trials(suite: Suite, cell: Cell, files: Files) -> list[Trial]:
     """One for each roll."""

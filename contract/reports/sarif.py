@@ -4,8 +4,9 @@ from typing import Any
 from urllib.parse import quote
 
 from contract.finding import Finding, Place
+from contract.reports.blind_spots import blind_spot_lines
 from contract.rules import Rule, Status
-from contract.scan.manifest import Coverage
+from contract.scan.manifest import Manifest
 from contract.scan.run import ScanResult
 
 Json = dict[str, Any]
@@ -38,7 +39,7 @@ def to_sarif(result: ScanResult) -> Json:
                 "executionSuccessful": all(gap.waiver for gap in coverage.gaps),
                 "exitCode": int(report.verdict.exit_code),
                 "exitCodeDescription": report.verdict.summary,
-                "toolExecutionNotifications": _notifications(coverage),
+                "toolExecutionNotifications": _notifications(report.manifest),
             }
         ],
         # GitHub ignores SARIF's suppressions, so a confirmed false positive is left out instead.
@@ -98,7 +99,8 @@ def _location(place: Place) -> Json:
     return {"physicalLocation": {"artifactLocation": {"uri": quote(place.path)}, "region": region}}
 
 
-def _notifications(coverage: Coverage) -> list[Json]:
+def _notifications(manifest: Manifest) -> list[Json]:
+    coverage = manifest.coverage
     gaps = [
         ("warning", f"{gap.reason} (waived: {gap.waiver})") if gap.waiver else ("error", gap.reason)
         for gap in coverage.gaps
@@ -107,7 +109,8 @@ def _notifications(coverage: Coverage) -> list[Json]:
     unread = [
         ("warning", f"{language} files not read: {files}") for language, files in coverage.unread.items()
     ]
-    return [{"level": level, "message": _message(text)} for level, text in (*gaps, *unread, *skips)]
+    blind = [("note", f"Blind spots: {text}") for text in blind_spot_lines(manifest.blind_spots)]
+    return [{"level": level, "message": _message(text)} for level, text in (*gaps, *unread, *skips, *blind)]
 
 
 def _message(text: str) -> Json:

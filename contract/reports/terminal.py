@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contract.configuration import Source
 from contract.finding import Finding
 from contract.outcome import SkipKind
+from contract.reports.blind_spots import blind_spot_lines
 from contract.reports.findings import FindingWriter, severity_label
 from contract.reports.page import Page, Style
 from contract.scan.manifest import DetectorState, Gap, Manifest
@@ -110,6 +111,9 @@ def _coverage_rows(manifest: Manifest, limit: int | None) -> Iterator[tuple[str,
         yield from (("Note", text) for text in _shorten(list(detector.notes), limit))
     waived = [f"{gap.reason} (waived: {gap.waiver})" for gap in coverage.gaps if gap.waiver]
     yield from (("Waived", text) for text in _shorten(waived, limit))
+    yield from (
+        ("Blind spots", text) for text in blind_spot_lines(manifest.blind_spots, everything=not limit)
+    )
     for domain, score in manifest.scores.items():
         force = "blocks" if score.enforced else "is advisory"
         yield "Score", f"{score.value:g} of 100 for {domain}; the minimum of {score.minimum:g} {force}"

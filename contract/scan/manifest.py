@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from contract.configuration import GapKind
 from contract.datafiles import DataModel
@@ -64,6 +64,21 @@ class Coverage(DataModel):
     gaps: tuple[Gap, ...]
 
 
+BlindSpotKind = Literal["no-detector", "unmeasured", "weak"]
+
+
+class BlindSpot(DataModel):
+    """A class that the scan cannot call clean. `weak`: the bench finds under half of its flaws caught."""
+
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    domain: str
+    class_: str = Field(alias="class")
+    kind: BlindSpotKind
+    languages: tuple[str, ...]
+    everywhere: bool = Field(description="In each language of the target in which the class can occur.")
+
+
 class Manifest(DataModel):
     """What a scan examined, what it did not, and under which rules."""
 
@@ -73,4 +88,5 @@ class Manifest(DataModel):
     detectors: tuple[DetectorRecord, ...]
     rules: tuple[RuleRecord, ...]
     coverage: Coverage
+    blind_spots: tuple[BlindSpot, ...] = Field(description="Those that matter most come first.")
     scores: dict[str, Score] = Field(description="By domain.")

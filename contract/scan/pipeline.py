@@ -3,6 +3,7 @@
 from collections import Counter
 from importlib.metadata import version
 
+from contract.bench.blind_spots import find_blind_spots
 from contract.finding import Finding
 from contract.governance import Score
 from contract.rules import Status
@@ -119,6 +120,7 @@ def record(scan: Scan, slots: Slots) -> None:
             for name, rule in scan.project.rules.items()
         ),
         coverage=slots[COVERAGE],
+        blind_spots=tuple(find_blind_spots(scan.project, slots[RUNS], slots[COVERAGE])),
         scores=slots[SCORES],
     )
 

@@ -39,6 +39,11 @@ def restyled_lines(path: str, source: bytes, line: int) -> range:
     return range(line_at(start), line_at(start + len(own.rstrip(b"\r\n"))) + 1)
 
 
+def without_comments(path: str, source: bytes) -> bytes:
+    comments = syntax.roles["comment"] if (syntax := parse(path, source)) else ()
+    return apply_edits(source, (Edit(node.start_byte, node.end_byte, b"") for node in comments))
+
+
 def _edits(path: str, source: bytes) -> list[Edit]:
     if syntax := parse(path, source):
         return [edit for node, edit in _code_edits(syntax) if not innermost(node, syntax.roles["verbatim"])]

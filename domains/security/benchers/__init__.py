@@ -1,0 +1,1 @@
+"""Sub-commands of `audit-bench`: one folder each, with a `command.py`."""

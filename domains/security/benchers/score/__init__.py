@@ -1,0 +1,1 @@
+"""How well the score tells vulnerable code from fixed code."""
