@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from contract.code import ir
 
@@ -37,6 +37,13 @@ class Resolver(Protocol):
         """The package that a manifest publishes this module as a public part of, if there is one."""
 
 
+class Embedding(NamedTuple):
+    """A file in which `opening` is found is lowered as `language` too."""
+
+    language: str
+    opening: re.Pattern[bytes]
+
+
 @dataclass(frozen=True, slots=True)
 class Language:
     """A folder under `languages/` exports one of these as `LANGUAGE`."""
@@ -54,10 +61,11 @@ class Language:
     empty_is_false: bool = True
     # Text that shows that a file is a test, whatever it registers.
     test_marks: re.Pattern[str] | None = None
+    embeds: Embedding | None = None
 
 
 # Dialects share the folder of the language that they extend.
-_DIALECTS = {"typescript": "javascript"}
+_DIALECTS = dict.fromkeys(("typescript", "vue", "svelte", "astro"), "javascript")
 
 
 @functools.cache

@@ -7,7 +7,7 @@ import itertools
 import re
 
 from contract.code import ir
-from contract.code.program import Program
+from contract.code.program import Program, file_of
 from contract.finding import Place
 
 # Strings come first, so that a comment marker inside one is not taken for a comment.
@@ -24,7 +24,7 @@ class Places:
 
     def place(self, path: str, at: ir.Span) -> Place:
         start, end = ir.offsets(at)
-        return Place(path, *self._position(path, start), *self._position(path, end))
+        return Place(file_of(path), *self._position(path, start), *self._position(path, end))
 
     def first_line(self, path: str, at: ir.Span) -> Place:
         """The place, cut off at the end of the line on which it starts."""
@@ -59,7 +59,7 @@ class Places:
 
     def _source(self, path: str) -> tuple[bytes, list[int]]:
         if path not in self._sources:
-            source = self._program.target.text(path).encode()
+            source = self._program.target.text(file_of(path)).encode()
             lengths = (len(line) + 1 for line in source.split(b"\n")[:-1])
             self._sources[path] = source, list(itertools.accumulate(lengths, initial=0))
         return self._sources[path]

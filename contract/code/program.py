@@ -17,6 +17,8 @@ from contract.target import Target
 
 # Frames of the interpreter that a lowering may use. Real code nests a tenth as deep.
 _LOWERING_DEPTH = 1500
+# The script inside a page is a module of its own, named by the page's path and this.
+_EMBEDDED = "\0script"
 
 
 class _Lowered(msgspec.Struct, array_like=True):
@@ -24,6 +26,7 @@ class _Lowered(msgspec.Struct, array_like=True):
 
     outline: ir.Outline
     module: msgspec.Raw
+    embedded: _Lowered | None = None
 
 
 class MethodHome(NamedTuple):
@@ -35,18 +38,33 @@ _LOWERED = msgspec.msgpack.Decoder(_Lowered)
 _MODULE = msgspec.msgpack.Decoder(ir.Module)
 
 
+def file_of(module: str) -> str:
+    return module.removesuffix(_EMBEDDED)
+
+
 class Program:
+    """`outlines` has each file's own module, and `embedded` the scripts inside pages."""
+
     def __init__(self, target: Target) -> None:
         self.target = target
         self.outlines: dict[str, ir.Outline] = {}
+        self.embedded: dict[str, ir.Outline] = {}
         self.skips: list[Skip] = []
         self._encoded: dict[str, bytes] = {}
         self._modules: dict[str, ir.Module] = {}
         self._resolvers: dict[str, Resolver] = {}
         self._methods: dict[tuple[str, str], list[MethodHome]] = {}
 
+    def has(self, path: str) -> bool:
+        return path in self._encoded
+
+    def outline(self, path: str) -> ir.Outline:
+        return self.outlines.get(path) or self.embedded[path]
+
     def language(self, path: str) -> Language:
-        language = language_named(self.target.files[path].language)
+        language = language_named(self.target.files[file_of(path)].language)
+        if language and language.embeds and path in self.embedded:
+            language = language_named(language.embeds.language)
         assert language is not None
         return language
 
@@ -94,8 +112,10 @@ class Program:
                     yield submodule
 
     def _index(self, path: str, lowered: _Lowered) -> None:
-        self.outlines[path] = lowered.outline
+        (self.outlines if path == file_of(path) else self.embedded)[path] = lowered.outline
         self._encoded[path] = bytes(lowered.module)
+        if lowered.embedded:
+            self._index(path + _EMBEDDED, lowered.embedded)
         language = self.language(path).name
         for method, classes in lowered.outline.methods.items():
             self._methods.setdefault((language, method), []).extend(
@@ -103,7 +123,7 @@ class Program:
             )
         if lines := lowered.outline.error_lines:
             reason = f"syntax error near line {', '.join(map(str, lines))}; the rest was analysed"
-            self.skips.append(Skip(path, SkipKind.PARTLY_PARSED, reason))
+            self.skips.append(Skip(file_of(path), SkipKind.PARTLY_PARSED, reason))
 
 
 def load_program(target: Target, serves_requests: Callable[[Language, str], bool]) -> Program:
@@ -141,8 +161,10 @@ def _lower(target: Target, path: str) -> bytes | Skip:
     usual_limit = sys.getrecursionlimit()
     sys.setrecursionlimit(_LOWERING_DEPTH)
     try:
-        outline, module = language.lower(path, target.text(path).encode())
-        return msgspec.msgpack.encode((outline, module))
+        source = target.text(path).encode()
+        embeds = language.embeds
+        inner = language_named(embeds.language) if embeds and embeds.opening.search(source) else None
+        return msgspec.msgpack.encode((*language.lower(path, source), inner and inner.lower(path, source)))
     except UnreadableFileError as error:
         return Skip(path, SkipKind.UNREADABLE, str(error))
     except RecursionError:

@@ -7,6 +7,7 @@ _SUFFIXES = {
     "javascript": "js jsx mjs cjs",
     "typescript": "ts tsx mts cts",
     "template": "html htm jinja jinja2 j2 djhtml",
+    "astro": "astro",
     "c": "c h",
     "clojure": "clj cljs",
     "cpp": "cc cpp cxx hh hpp",

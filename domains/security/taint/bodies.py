@@ -25,25 +25,29 @@ def summarise(engine: Engine, function: FunctionRef, context: Context, ambient: 
     frame = engine.frame(function.path, definition)
     names = [parameter.name for parameter in definition.parameters] + definition.captured
     frame.variables.update(zip([*names, *ambient], values_of(context), strict=True))
-    watched = _prepare_parameters(frame, function)
+    _give_declared_types(frame, function)
+    watched = _watch(frame, names)
 
     frame.execute(definition.body)
     if frame.is_live:
         frame.exits.append(Exit(NOTHING, frame.variables.copy()))
+    endings = [ending.variables for ending in frame.exits]
+    if frame.uncalled:
+        frame.rejoin([variables.copy() for variables in endings] or [frame.variables])
+        follow_uncalled(frame)
+        endings = [frame.variables]
     proofs = {index: _proof(frame, index) for index in watched} if frame.exits else {}
     changes = {
-        index: join_all([ending.variables.get(name, UNKNOWN) for ending in frame.exits])
+        index: join_all([variables.get(name, UNKNOWN) for variables in endings])
         for index, name in enumerate(names)
         if name in frame.altered
         and frame.exits
         and (index >= len(definition.parameters) or not frame.is_rebound(name))
     }
     set_globals = {
-        name: join_all([ending.variables.get(name, UNKNOWN) for ending in frame.exits])
+        name: join_all([variables.get(name, UNKNOWN) for variables in endings])
         for name in frame.altered.intersection(frame.module.rebound).difference(names)
     }
-    follow_uncalled(frame)
-
     result = join_all([ending.value for ending in frame.exits])
     if frame.yielded:
         # A generator runs only when it is looped over, and a context manager stands for what it yields.
@@ -65,21 +69,22 @@ def follow_uncalled(frame: Interpreter) -> None:
         entries.call_unprompted(frame, FunctionRef(frame.path, inner), functions.closure(frame, inner, made))
 
 
-def _prepare_parameters(frame: Interpreter, function: FunctionRef) -> list[int]:
-    """Give parameters their declared types. Returns those that are tainted, whose checks are watched."""
-    watched = []
-    for index, parameter in enumerate(function.function.parameters):
-        value = frame.variables[parameter.name]
+def _give_declared_types(frame: Interpreter, function: FunctionRef) -> None:
+    for parameter in function.function.parameters:
         if parameter.annotation and parameter.collects <= ir.Collects.KEYWORD:
-            value = typed(value, frame.engine.names.declared(function.path, parameter.annotation))
-        if value.taints:
-            # A copy that is never rebound shows, at each exit, what the body has proved about the argument.
-            frame.variables[_witness(index)] = Value(value.taints)
-            value = replace(
-                value, views=(Fact((_witness(index), frame.stamp(_witness(index))), frame.kinds.injection),)
-            )
-            watched.append(index)
-        frame.variables[parameter.name] = value
+            declared = frame.engine.names.declared(function.path, parameter.annotation)
+            frame.variables[parameter.name] = typed(frame.variables[parameter.name], declared)
+
+
+def _watch(frame: Interpreter, names: list[str]) -> list[int]:
+    """Watch the checks on the arguments that are tainted, and return their positions."""
+    watched = [index for index, name in enumerate(names) if frame.variables[name].taints]
+    for index in watched:
+        # A copy that is never rebound shows, at each exit, what the body has proved about the argument.
+        value, witness = frame.variables[names[index]], _witness(index)
+        frame.variables[witness] = Value(value.taints)
+        view = Fact((witness, frame.stamp(witness)), frame.kinds.injection)
+        frame.variables[names[index]] = replace(value, views=(view,))
     return watched
 
 

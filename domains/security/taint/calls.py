@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.taint import containers, entries, functions, library, members
-from domains.security.taint.catalog import Api
+from domains.security.taint.catalog import Api, Behaviour
+from domains.security.taint.conditions import applies
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.referents import (
@@ -23,10 +24,11 @@ from domains.security.taint.values import (
     FOREIGN_OBJECT,
     RECEIVER,
     UNKNOWN,
+    Shape,
     Value,
-    holding,
     join_all,
     map_taints,
+    unkeyed,
     with_field,
 )
 
@@ -65,11 +67,15 @@ def call_method(frame: Frame, owner: Value, name: str, invocation: Invocation) -
     if api and api.call:
         result = library.apply(frame, api.call, invocation)
         # A sink alone does not say what the call is, so the project's own methods may still be meant.
-        if api.call.flows or api.call.sanitizers or result is not UNKNOWN:
+        if result is not UNKNOWN or _describes(frame, api.call, invocation):
             return join_all([result, *results])
     if not results and not owner.referents and carries_taint:
         results = _call_namesakes(frame, owner, name, invocation)
     return join_all(results) if results else _unresolved_method(frame, owner, invocation)
+
+
+def _describes(frame: Frame, behaviour: Behaviour, invocation: Invocation) -> bool:
+    return bool(behaviour.sanitizers) or any(applies(frame, flow, invocation) for flow in behaviour.flows)
 
 
 def _is_callable(referent: Referent) -> bool:
@@ -85,6 +91,7 @@ def _call_one(frame: Frame, callee: Value, referent: Referent, invocation: Invoc
         usual = referent.value if referent.is_type else UNKNOWN
         behaviour = referent.call or (referent.base and referent.base.call)
         if behaviour:
+            invocation.callee = callee
             return library.apply(frame, behaviour, invocation, usual)
         return (
             replace(_unresolved(frame, callee, invocation), referents=(referent,))
@@ -214,6 +221,8 @@ def _initialised_by_library(frame: Frame, own: ClassRef, instance: Value, invoca
 def _unresolved(frame: Frame, callee: Value, invocation: Invocation) -> Value:
     """Code that we cannot see may return any of its arguments. One that is given only a function wraps it."""
     arguments = invocation.everything()
+    if _is_tagged_template(invocation):
+        return FOREIGN_OBJECT
     taints = frame.kinds.guessed(merge(callee.taints, library.contents(frame, arguments)))
     _call_back(frame, arguments, Value(taints), invocation.at)
     if taints:
@@ -223,12 +232,20 @@ def _unresolved(frame: Frame, callee: Value, invocation: Invocation) -> Value:
     return FOREIGN_OBJECT if callee.referents else UNKNOWN
 
 
+def _is_tagged_template(invocation: Invocation) -> bool:
+    """A tag is handed the fixed texts apart from the values so that it can bind or escape those."""
+    if len(invocation.arguments) < 2 or invocation.arguments[0].size != len(invocation.arguments):
+        return False
+    return all(text.text is not None for text in containers.items_of(invocation.arguments[0]) or ())
+
+
 def _unresolved_method(frame: Frame, owner: Value, invocation: Invocation) -> Value:
     """An unknown method gives something of its object; that it gives back an argument is a second guess."""
-    arguments = invocation.everything()
-    taints = frame.kinds.guessed(
-        merge(frame.content(owner), frame.kinds.guessed(library.contents(frame, arguments)))
-    )
+    arguments = [] if _is_tagged_template(invocation) else invocation.everything()
+    # Nothing says that it has to do with a field that was set on an object of no known class.
+    is_opaque = owner.shape is Shape.UNKNOWN and not any(isinstance(r, Instance) for r in owner.referents)
+    own = unkeyed(owner).all_taints if is_opaque else frame.content(owner)
+    taints = frame.kinds.guessed(merge(own, frame.kinds.guessed(library.contents(frame, arguments))))
     _call_back(frame, arguments, Value(taints), invocation.at)
     is_foreign = any([isinstance(referent, Api | Foreign) for referent in owner.referents])
     return Value(taints, (Foreign.OBJECT,) if is_foreign else ()) if taints or is_foreign else UNKNOWN
@@ -236,7 +253,6 @@ def _unresolved_method(frame: Frame, owner: Value, invocation: Invocation) -> Va
 
 def _call_back(frame: Frame, arguments: list[Value], passed: Value, at: ir.Span) -> None:
     for callback in arguments if passed.taints else ():
-        runs = tuple(referent for referent in callback.referents if isinstance(referent, FunctionRef))
-        if runs:
-            call(frame, holding(Value(referents=runs), callback.fields, None), Invocation(at, more=passed))
+        if runs := library.only_functions(callback):
+            call(frame, runs, Invocation(at, more=passed))
             frame.is_live = True

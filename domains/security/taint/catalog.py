@@ -7,11 +7,23 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from domains.security.taint.kinds import Kinds
-from domains.security.taint.schema import Entry, Flow, Guard, ModelFile, Row, Sanitizer, Sink, Source, Word
+from domains.security.taint.schema import (
+    Callback,
+    Entry,
+    Flow,
+    Guard,
+    ModelFile,
+    Row,
+    Sanitizer,
+    Sink,
+    Source,
+    Word,
+)
 from domains.security.taint.values import Value
 
 ANY = "*"
 
+_TABLES = ("sources", "sinks", "sanitizers", "guards", "flows", "callbacks", "entries")
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[^A-Za-z0-9]+")
 
@@ -25,6 +37,7 @@ class Behaviour:
     sanitizers: list[Sanitizer] = field(default_factory=list)
     guards: list[Guard] = field(default_factory=list)
     flows: list[Flow] = field(default_factory=list)
+    callbacks: list[Callback] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
 
 
@@ -76,7 +89,9 @@ class Catalog:
             for name in _names(row.names)
         }
         self.styles = {name: style for file in files for name, style in file.styles.items()}
-        self.conventions = [convention for file in files for convention in file.conventions]
+        conventions = [convention for file in files for convention in file.conventions]
+        self.conventions = [convention for convention in conventions if not convention.exports]
+        self.export_conventions = [convention for convention in conventions if convention.exports]
         self.contexts = [context for file in files for context in file.contexts]
         self._words = [word for file in files for word in file.words]
         self._words_by_name: dict[str, list[Word]] = {}
@@ -128,7 +143,7 @@ class Catalog:
         for name, base in _expanded(file.extends):
             self.api(name).base = self.api(base)
             self.api(name).is_type |= self.api(base).is_type
-        for table in ("sources", "sinks", "sanitizers", "guards", "flows", "entries"):
+        for table in _TABLES:
             for row in getattr(file, table):
                 for behaviour in self._behaviours(row):
                     getattr(behaviour, table).append(row)
@@ -154,7 +169,7 @@ class Catalog:
 
 
 def _rows(file: ModelFile) -> list[Row]:
-    return [*file.sources, *file.sinks, *file.sanitizers, *file.guards, *file.flows, *file.entries]
+    return [row for table in _TABLES for row in getattr(file, table)]
 
 
 def _names(names: Iterable[str]) -> Iterator[str]:

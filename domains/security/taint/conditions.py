@@ -6,6 +6,7 @@ from domains.security.taint import regexes
 from domains.security.taint.catalog import Api, expand
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
+from domains.security.taint.referents import FunctionRef
 from domains.security.taint.schema import Condition, Row
 from domains.security.taint.values import Value
 
@@ -16,6 +17,8 @@ def applies(frame: Frame, row: Row, invocation: Invocation) -> bool:
 
 def _holds(frame: Frame, condition: Condition, invocation: Invocation) -> bool:
     if condition.imports and not frame.engine.project.imports(condition.imports, frame.language):
+        return False
+    if condition.discarded and not invocation.is_discarded:
         return False
     if condition.binds and condition.binds not in frame.module.namespace.bindings:
         return False
@@ -55,7 +58,13 @@ def _is_of_note(frame: Frame, value: Value, condition: Condition) -> bool:
         types = frame.engine.classes.library_types(value)
         if not any(isinstance(api, Api) and api.is_a(other) for api in types for other in wanted):
             return False
+    if condition.function or condition.parameters:
+        counts = [len(r.function.parameters) for r in value.referents if isinstance(r, FunctionRef)]
+        if not counts or condition.parameters not in (None, *counts):
+            return False
     taints = frame.content(value)
+    if condition.harms and not any(taint.live & frame.kinds.masks[condition.harms] for taint in taints):
+        return False
     if condition.label and not any(taint.label == condition.label for taint in taints):
         return False
     harmful = [taint for taint in taints if taint.live & frame.kinds.injection and taint.label != "stored"]

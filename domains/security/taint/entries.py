@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.taint import functions
-from domains.security.taint.catalog import Api
+from domains.security.taint import containers, functions, validation
+from domains.security.taint.catalog import ANY, Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.hits import ENTRY, Hit, add_hit
 from domains.security.taint.invocation import Invocation
@@ -14,28 +16,60 @@ from domains.security.taint.referents import ClassRef, FunctionRef, Instance, Re
 from domains.security.taint.schema import Convention, Entry, Style
 from domains.security.taint.taints import OWN, Step
 from domains.security.taint.types import typed
-from domains.security.taint.values import RECEIVER, UNKNOWN, Value, holding, join, with_field
+from domains.security.taint.values import RECEIVER, UNKNOWN, Value, holding, join, join_all, with_field
 
 # What a handler's frame is told about the call, as variables that models can select.
 RESPONDS = "%responds"
 TEMPLATE = "%template"
 FIXED_ROUTE = "%fixed-route"
+ACCEPTED = "%accepted"
 
 _PROVIDER = "%provider"
 _MOST_INJECTION_DEPTH = 4
 
 
-def register(frame: Frame, entry: Entry, invocation: Invocation) -> Value | None:
+def register(frame: Frame, entry: Entry, invocation: Invocation) -> Value:
     """Enter the handlers that a call is given. With none, the call makes a decorator."""
     route = entry.route and invocation.select(frame, entry.route)
     template = entry.template and invocation.select(frame, entry.template)
     registrar = Registrar(entry, route.text if route else None, template.text if template else None)
-    handlers = [value for value in invocation.select_all(frame, entry.handlers) if _holds_code(value)]
+    handlers = [value for value in _given_handlers(frame, entry, invocation) if _holds_code(value)]
+    schema = entry.checked_by and invocation.select(frame, entry.checked_by)
     for handler in handlers:
-        _enter(frame, registrar, handler)
+        _enter(frame, registrar, handler, schema)
     if handlers:
         return invocation.receiver if invocation.receiver and len(invocation.arguments) > 1 else handlers[0]
     return Value(referents=(registrar,))
+
+
+def _given_handlers(frame: Frame, entry: Entry, invocation: Invocation) -> Iterator[Value]:
+    for selector in entry.handlers:
+        is_chain = selector.onwards and not selector.steps
+        given = (
+            invocation.arguments[selector.position :]
+            if is_chain
+            else invocation.select_all(frame, [selector])
+        )
+        for value in given:
+            yield from containers.items_of(value) or [value]
+
+
+def enter_exports(frame: Frame) -> None:
+    """Enter the handlers that a framework finds among what the frame's module exports."""
+    for convention in frame.catalog.export_conventions:
+        if _fits_file(frame, frame.path, convention):
+            for name in convention.exports:
+                if handler := _exported(frame, *name.split(".")):
+                    _enter(frame, Registrar(convention, None, None), handler)
+
+
+def _exported(frame: Frame, name: str, *members: str) -> Value | None:
+    if name not in frame.module.namespace.bindings:
+        return None
+    value = frame.lookup(name)
+    for member in members:
+        value = containers.any_value(value) if member == ANY else frame.member(value, member, 0)
+    return value
 
 
 def decorate(frame: Frame, registrar: Registrar, invocation: Invocation) -> Value:
@@ -48,7 +82,7 @@ def _holds_code(value: Value) -> bool:
     return any(isinstance(referent, FunctionRef | ClassRef | Instance) for referent in value.referents)
 
 
-def _enter(frame: Frame, registrar: Registrar, handler: Value) -> None:
+def _enter(frame: Frame, registrar: Registrar, handler: Value, schema: Value | None = None) -> None:
     if frame.is_lookup:
         return
     if frame.engine.observer:
@@ -59,7 +93,9 @@ def _enter(frame: Frame, registrar: Registrar, handler: Value) -> None:
         if isinstance(referent, FunctionRef):
             # Decorators' wrappers follow the handler itself, and pass on what it returns.
             is_wrapper = position > 0 and referent.function.nested and bool(referent.function.captured)
-            _enter_function(frame, referent, handler, style, registrar, responds=not is_wrapper)
+            _enter_function(
+                frame, referent, handler, style, registrar, responds=not is_wrapper, schema=schema
+            )
         elif isinstance(referent, ClassRef | Instance) and style.methods:
             own = referent.of if isinstance(referent, Instance) else referent
             for name in filter(style.methods.fullmatch, dict.fromkeys(classes.method_names(own))):
@@ -96,13 +132,9 @@ def convention_for(frame: Frame, function: FunctionRef) -> Convention | None:
     signature = f"{definition.name}({', '.join(parameter.name for parameter in parameters)})"
     fitting = []
     for convention in frame.catalog.conventions:
-        if not convention.signature.match(signature) or (
-            convention.file and not convention.file.search(function.path)
-        ):
+        if convention.signature and not convention.signature.match(signature):
             continue
-        if convention.imports and not any(
-            project.imports(name, frame.language) for name in convention.imports
-        ):
+        if not _fits_file(frame, function.path, convention):
             continue
         if convention.listed and not project.is_listed(function, convention):
             continue
@@ -121,6 +153,13 @@ def convention_for(frame: Frame, function: FunctionRef) -> Convention | None:
     return fitting[0] if fitting else None
 
 
+def _fits_file(frame: Frame, path: str, convention: Convention) -> bool:
+    if convention.file and not convention.file.search(path):
+        return False
+    imports = frame.engine.project.imports
+    return not convention.imports or any(imports(name, frame.language) for name in convention.imports)
+
+
 def _enter_function(
     frame: Frame,
     function: FunctionRef,
@@ -129,6 +168,7 @@ def _enter_function(
     registrar: Registrar | None,
     responds: bool = True,
     certain: bool = True,
+    schema: Value | None = None,
 ) -> None:
     definition = function.function
     route = registrar.route if registrar else None
@@ -143,6 +183,9 @@ def _enter_function(
 
     # A frame in the handler's own file, so that its parameters are placed there.
     caller = frame.engine.frame(function.path)
+    if schema:
+        sent = Value(caller.source("input", definition.at, "input that its schema lets through"))
+        ambient[ACCEPTED] = validation.accepted(caller, schema, sent)
     functions.call_function(caller, function, callee, _request(caller, function, style, route, 0), ambient)
     frame.uncalled.pop(definition, None)
     note = f"`{definition.name}` handles requests" + (f" to {route}" if route else "")
@@ -196,7 +239,7 @@ def _placeholders(style: Style, route: str | None) -> dict[str, bool] | None:
 def _given(frame: Frame, parameter: ir.Parameter, role: str) -> Value:
     if role == "input":
         return _input(frame, parameter)
-    return UNKNOWN if role == "unknown" else frame.catalog.api(role).value
+    return UNKNOWN if role == "unknown" else frame.library_value(role, parameter.at)
 
 
 def _input(frame: Frame, parameter: ir.Parameter, safe_for: int = 0, guesses: int = 0) -> Value:
@@ -225,6 +268,9 @@ def _by_name(
     if role := style.named.get(parameter.name):
         return _given(frame, parameter, role)
     declared = names.declared(function.path, parameter.annotation) if parameter.annotation else UNKNOWN
+    if style.others == "decorated":
+        marked = join_all(names.expression(function.path, marker) for marker in parameter.decorators)
+        return typed(frame.kinds.cleaned(marked, classes.enforced_by(declared, frame)), declared)
     if not style.validates:
         return _from_route(frame, parameter, style, _placeholders(style, route))
     for marker in filter(None, [parameter.default, *parameter.decorators]):

@@ -2,79 +2,124 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import deque
+from typing import NamedTuple
 
 from contract.code import ir
-from domains.security.taint import containers, entries, functions
+from domains.security.taint import containers, entries, members
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance, ModuleRef
-from domains.security.taint.values import UNKNOWN, Value, holding
+from domains.security.taint.values import RECEIVER, UNKNOWN, Value, holding, with_field
 
 _PRIVATE = ("_", "#", "%")
-_MOST_DEPTH = 3
+_MOST_DEPTH = 4
 
 
-def public_functions(frame: Frame) -> Iterator[tuple[FunctionRef, Value]]:
-    """Those of the frame's module, each with the value through which it is called."""
-    return _offered_by_module(frame, frame.path, 0)
+class _Offer(NamedTuple):
+    """Something to call: `runs` is the function whose parameters take the stranger's arguments."""
+
+    callee: Value
+    runs: FunctionRef
+    depth: int
 
 
-def _offered_by_module(frame: Frame, path: str, depth: int) -> Iterator[tuple[FunctionRef, Value]]:
-    if path not in frame.engine.program.outlines:
-        return
-    module = frame.engine.program.module(path)
-    bindings = module.namespace.bindings
-    names = (
-        [ir.EXPORTS]
-        if ir.EXPORTS in bindings
-        else [name for name in bindings if not name.startswith(_PRIVATE)]
-    )
-    for name in names:
-        value = frame.engine.names.in_module(path, name) or UNKNOWN
-        # A module that is merely imported is not offered; one that is listed among the exports is.
-        if name == ir.EXPORTS or not any(isinstance(referent, ModuleRef) for referent in value.referents):
-            yield from _offered_by(frame, value, depth)
-    for specifier in module.wildcards:
-        yield from _offered_by(
-            frame, frame.engine.names.imported(frame.engine.frame(path), specifier), depth + 1
-        )
+class Surface:
+    """What a call returns is offered in turn, so an object keeps what a stranger constructed it with."""
+
+    def __init__(self) -> None:
+        self.pending: deque[_Offer] = deque()
+        self._seen: set[object] = set()
+
+    @property
+    def next_name(self) -> str:
+        return self.pending[0].runs.function.symbol
+
+    def offer_module(self, frame: Frame) -> None:
+        self._offer(frame, Value(referents=(ModuleRef(frame.path),)), 0)
+
+    def call_next(self, frame: Frame) -> None:
+        callee, runs, depth = self.pending.popleft()
+        caller = frame.engine.frame(runs.path)
+        caller.hits = frame.hits
+        self._offer(frame, caller.call(callee, _strangers_arguments(caller, runs)), depth + 1)
+
+    def _offer(self, frame: Frame, value: Value, depth: int) -> None:
+        if depth > _MOST_DEPTH:
+            return
+        for referent in value.referents:
+            if (referent, value.is_tainted) in self._seen:
+                continue
+            self._seen.add((referent, value.is_tainted))
+            if isinstance(referent, FunctionRef):
+                callee = holding(Value(referents=(referent,)), value.fields, None)
+                self.pending.append(_Offer(entries.with_receiver(frame, referent, callee), referent, depth))
+            elif isinstance(referent, ModuleRef):
+                self._offer_bindings(frame, referent.path, depth)
+            elif isinstance(referent, ClassRef):
+                self._offer_class(frame, referent, depth)
+            elif isinstance(referent, Instance):
+                self._offer_methods(frame, referent.of, value, depth)
+        for key, held in containers.named_fields(value):
+            if (held.referents or held.fields) and not str(key).startswith(_PRIVATE):
+                self._offer(frame, members.bound(frame, held, value, 0), depth + 1)
+
+    def _offer_bindings(self, frame: Frame, path: str, depth: int) -> None:
+        if not frame.engine.program.has(path):
+            return
+        names, module = frame.engine.names, frame.engine.program.module(path)
+        bindings = module.namespace.bindings
+        for name in [ir.EXPORTS] if ir.EXPORTS in bindings else bindings:
+            value = (
+                names.in_module(path, name) if name == ir.EXPORTS or not name.startswith(_PRIVATE) else None
+            )
+            # A module that is merely imported is not offered; one that is listed among the exports is.
+            if value and (name == ir.EXPORTS or not any(isinstance(r, ModuleRef) for r in value.referents)):
+                self._offer(frame, value, depth)
+        for specifier in module.wildcards:
+            self._offer(frame, names.imported(frame.engine.frame(path), specifier), depth + 1)
+
+    def _offer_class(self, frame: Frame, own: ClassRef, depth: int) -> None:
+        constructor = frame.engine.classes.attribute(own, frame.language.constructor) or UNKNOWN
+        runs = next((other for other in constructor.referents if isinstance(other, FunctionRef)), None)
+        if runs:
+            self.pending.append(_Offer(Value(referents=(own,)), runs, depth - 1))
+        else:
+            self._offer_methods(frame, own, Value(referents=(Instance(own),)), depth)
+
+    def _offer_methods(self, frame: Frame, own: ClassRef, instance: Value, depth: int) -> None:
+        classes = frame.engine.classes
+        for name in dict.fromkeys(classes.method_names(own)):
+            if name != frame.language.constructor and not name.startswith(_PRIVATE):
+                method = classes.attribute(own, name) or UNKNOWN
+                self._offer(
+                    frame,
+                    with_field(method, RECEIVER, instance) if _takes_instance(method) else method,
+                    depth,
+                )
 
 
-def _offered_by(frame: Frame, value: Value, depth: int) -> Iterator[tuple[FunctionRef, Value]]:
-    if depth > _MOST_DEPTH:
-        return
-    classes = frame.engine.classes
-    for referent in value.referents:
-        if isinstance(referent, FunctionRef):
-            yield referent, value
-        elif isinstance(referent, ModuleRef):
-            yield from _offered_by_module(frame, referent.path, depth + 1)
-        elif isinstance(referent, ClassRef | Instance):
-            own = referent.of if isinstance(referent, Instance) else referent
-            for name in classes.method_names(own):
-                if name == frame.language.constructor or not name.startswith(_PRIVATE):
-                    yield from _offered_by(frame, classes.attribute(own, name) or UNKNOWN, depth)
-    for key, held in containers.named_fields(value):
-        if not str(key).startswith(_PRIVATE):
-            yield from _offered_by(frame, held, depth + 1)
+def _takes_instance(method: Value) -> bool:
+    functions = (other.function for other in method.referents if isinstance(other, FunctionRef))
+    return any(function.receiver in (ir.Receiver.INSTANCE, ir.Receiver.PROPERTY) for function in functions)
 
 
-def call_as_stranger(frame: Frame, function: FunctionRef, callee: Value) -> None:
+def _strangers_arguments(frame: Frame, function: FunctionRef) -> Invocation:
     definition = function.function
-    caller = frame.engine.frame(function.path)
-    caller.hits = frame.hits
     invocation = Invocation(definition.at, [], {})
     for parameter in definition.parameters[1:] if definition.receiver else definition.parameters:
         declared = frame.engine.names.declared(function.path, parameter.annotation or ir.UNKNOWN)
-        safe_for = frame.engine.classes.enforced_by(declared, caller)
-        value = Value(
-            caller.source("parameter", parameter.at, f"`{parameter.name}` comes from the caller", safe_for)
+        safe_for = frame.engine.classes.enforced_by(declared, frame)
+        note = (
+            f"`{parameter.name}` comes from the caller"
+            if parameter.name[0] != "%"
+            else "comes from the caller"
         )
+        value = Value(frame.source("parameter", parameter.at, note, safe_for))
         if parameter.collects is ir.Collects.OTHER_POSITIONS:
             invocation.more = value
         elif parameter.collects is ir.Collects.OTHER_KEYWORDS:
             invocation.more_keywords = holding(UNKNOWN, None, value)
         else:
             invocation.keywords[parameter.name] = value
-    functions.call_function(caller, function, entries.with_receiver(caller, function, callee), invocation)
+    return invocation

@@ -14,6 +14,7 @@ from domains.security.taint.catalog import ANY, Api
 from domains.security.taint.frame import Frame, Variables
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance
+from domains.security.taint.taints import merge
 from domains.security.taint.types import typed
 from domains.security.taint.values import (
     EMPTY_MAPPING,
@@ -48,6 +49,9 @@ class Evaluator(Frame):
     def member(self, owner: Value, key: Key, at: ir.Span) -> Value:
         return members.by_its_name(self, members.read(self, owner, key, at), key, at, is_member=True)
 
+    def library_value(self, name: str, at: ir.Span) -> Value:
+        return members.of_library(self, self.catalog.api(name), UNKNOWN, at)
+
     def branch(self, start: Variables, test: Value, outcome: bool) -> bool:
         """Take one side of a test, on a copy of the variables. Returns whether that side can be taken."""
         if test.truth is (not outcome):
@@ -71,7 +75,7 @@ class Evaluator(Frame):
         return members.by_its_name(self, value, node.name, node.at, is_member=False)
 
     def _import(self, node: ir.Import) -> Value:
-        return self.engine.names.imported(self, node.specifier)
+        return self.engine.names.as_exported(self.engine.names.imported(self, node.specifier))
 
     def _member(self, node: ir.Member) -> Value:
         value = members.read(self, self.evaluate(node.owner), node.name, node.at, node.owner)
@@ -91,7 +95,15 @@ class Evaluator(Frame):
         apis = [api.member(ANY) for api in owner.referents if isinstance(api, Api)]
         if found := [members.of_library(self, api, owner, node.at) for api in apis if api]:
             return join_all(found)
-        return loosened(containers.any_value(owner))
+        value = loosened(containers.any_value(owner))
+        lookup = self.catalog.operators.members.get("item") if key.taints else None
+        if (
+            lookup
+            and lookup.call
+            and (chosen := library.apply(self, lookup.call, Invocation(node.at, [owner, key]))).taints
+        ):
+            return replace(value, taints=merge(value.taints, chosen.taints))
+        return value
 
     def _type_with_arguments(self, generic: Value, arguments: Value) -> Value:
         """`Optional[T]`, `list[T]` and the like."""
@@ -103,19 +115,21 @@ class Evaluator(Frame):
             return holding(generic if api.is_a(self.catalog.free_form) else UNKNOWN, None, each[-1])
         return generic
 
-    def _call(self, node: ir.Call) -> Value:
+    def _call(self, node: ir.Call, is_discarded: bool = False) -> Value:
         callee = node.callee
         if not isinstance(callee, ir.Member):
-            return calls.call(self, self.evaluate(callee), self._invocation(node))
+            return calls.call(self, self.evaluate(callee), self._invocation(node, is_discarded))
         owner = self.evaluate(callee.owner)
-        invocation = self._invocation(node)
+        invocation = self._invocation(node, is_discarded)
         invocation.receiver_place = callee.owner
         if isinstance(callee.owner, ir.Super):
             return calls.call_super(self, callee.name, invocation)
         return calls.call_method(self, owner, callee.name, invocation)
 
-    def _invocation(self, node: ir.Call) -> Invocation:
-        invocation = Invocation(node.at, [], {}, places={})
+    def _invocation(self, node: ir.Call, is_discarded: bool) -> Invocation:
+        invocation = Invocation(
+            node.at, [], {}, places={}, is_discarded=is_discarded, callee_place=node.callee
+        )
         for argument in node.arguments:
             if isinstance(argument, ir.Spread):
                 invocation.spread(self.evaluate(argument.value))

@@ -11,7 +11,17 @@ from domains.security.taint.containers import stored
 from domains.security.taint.hits import Hit, Hits, add_hit
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance
 from domains.security.taint.taints import OWN, Step, Taint, Taints, merge
-from domains.security.taint.values import UNKNOWN, Access, Key, Value, join, loosened, with_field
+from domains.security.taint.values import (
+    CHECKED,
+    UNKNOWN,
+    Access,
+    Key,
+    Shape,
+    Value,
+    join,
+    loosened,
+    with_field,
+)
 
 if TYPE_CHECKING:
     from domains.security.taint.engine import Engine
@@ -61,6 +71,10 @@ class Frame(abc.ABC):
 
     @abc.abstractmethod
     def member(self, owner: Value, key: Key, at: ir.Span) -> Value: ...
+
+    @abc.abstractmethod
+    def library_value(self, name: str, at: ir.Span) -> Value:
+        """What reading one of the models' names gives."""
 
     def lookup(self, name: str) -> Value:
         value = self.variables.get(name)
@@ -146,15 +160,23 @@ class Frame(abc.ABC):
             return value.taints
         if any(isinstance(referent, FunctionRef) for referent in value.referents):
             return value.taints
-        # What an object shows of its fields is up to its class.
+        if value.shape is not Shape.UNKNOWN or not value.fields:
+            return merge(value.taints, value.inner)
+        # What an object shows of its fields is up to its class, and it rarely shows the private ones.
+        shown = value.rest.all_taints if value.rest else ()
+        for key, held in value.fields.items():
+            if isinstance(key, int) or not key.startswith(("_", CHECKED)):
+                shown = merge(shown, held.all_taints)
         is_object = any(isinstance(referent, Instance) for referent in value.referents)
-        return merge(value.taints, self.kinds.guessed(value.inner) if is_object else value.inner)
+        return merge(value.taints, self.kinds.guessed(shown) if is_object else shown)
 
-    def reach(self, kind: str, value: Value, at: ir.Span, marks: int = 0) -> None:
+    def reach(self, kind: str, value: Value, at: ir.Span, marks: int = 0, certain: bool = False) -> None:
         """Note that a value arrives at a sink of a kind, or of one facet of it."""
         facets, kind = self.kinds.masks[kind], kind.partition(".")[0]
         for taint in self.content(value):
             wanted = self.kinds.wanted.get((kind, taint.label))
+            if certain and taint.guesses:
+                continue
             if wanted is not None and taint.live & facets and not (wanted | marks) & ~taint.live:
                 add_hit(self.hits, Hit(kind, self.path, at, taint))
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.taint import containers, guards, library
+from domains.security.taint.catalog import Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.hits import add_hit
 from domains.security.taint.invocation import Invocation, bind_parameters
@@ -69,10 +70,19 @@ def _call(
     if summary is None:
         return tainted(frame.kinds.guessed(library.contents(frame, values))), None
 
-    site = CallSite(slots, frame.path, invocation.at, f"passed to `{definition.name}`")
+    site = CallSite(
+        slots,
+        frame.path,
+        invocation.at,
+        f"passed to `{definition.name}`",
+        bool(summary.hits) and _has_sink(values),
+    )
     for hit in summary.hits:
         add_hit(frame.hits, site.hit(hit))
     argument_places = [None if key is None else places.get(key) for _, key in bound]
+    if summary.proofs:
+        is_own = definition in frame.defined
+        argument_places += [ir.Name(name, 0) if is_own else None for name in definition.captured]
     first = None
     for index, changed in summary.changes.items():
         changed = _keeping(values[index], site.value(changed))  # noqa: PLW2901
@@ -112,6 +122,11 @@ def _with_implicit_arguments(
     if takes_receiver and invocation.receiver_place and invocation.receiver is callee.field(RECEIVER):
         places[0] = invocation.receiver_place
     return replace(invocation, arguments=leading + invocation.arguments, keywords=keywords), places
+
+
+def _has_sink(values: list[Value]) -> bool:
+    apis = (api for value in values if not value.taints for api in value.referents if isinstance(api, Api))
+    return any(api.call and any(sink.args for sink in api.call.sinks) for api in apis)
 
 
 def _keeping(before: Value, after: Value) -> Value:

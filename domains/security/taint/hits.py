@@ -14,7 +14,10 @@ ENTRY: Final = "%entry"
 
 
 class Hit(msgspec.Struct, frozen=True, eq=False, gc=False):
-    """`entry` is the handler under which it happens. It counts only beside a hit of the kind `provided`."""
+    """`entry` is the handler under which it happens. It counts only beside a hit of the kind `provided`.
+
+    Where the sink is in a mere wrapper, `caller` is the call of the wrapper that made the use dangerous.
+    """
 
     kind: str
     path: str
@@ -22,6 +25,7 @@ class Hit(msgspec.Struct, frozen=True, eq=False, gc=False):
     taint: Taint | None = None
     entry: Step | None = None
     provided: str | None = None
+    caller: tuple[str, ir.Span] | None = None
 
     @property
     def strength(self) -> tuple[bool, int]:
@@ -33,7 +37,7 @@ Hits: TypeAlias = dict[tuple[object, ...], Hit]
 
 def add_hit(hits: Hits, hit: Hit) -> None:
     """Keep the best evidence for each flaw."""
-    key = hit.kind, hit.path, hit.at, hit.taint and hit.taint.label, hit.provided
+    key = hit.kind, hit.path, hit.at, hit.taint and hit.taint.label, hit.provided, hit.caller
     known = hits.get(key)
     if known is None or hit.strength > known.strength:
         hits[key] = hit

@@ -32,6 +32,9 @@ class Invocation(msgspec.Struct, eq=False, gc=False):
     places: dict[int | str, ir.Expression] = {}
     receiver_place: ir.Expression | None = None
     result: Value | None = None
+    is_discarded: bool = False
+    callee: Value | None = None
+    callee_place: ir.Expression | None = None
 
     def spread(self, items: Value) -> None:
         in_order = containers.items_of(items)
@@ -71,13 +74,9 @@ class Invocation(msgspec.Struct, eq=False, gc=False):
 
     def place_of(self, selector: Selector) -> ir.Expression | None:
         key = self.key_of(selector.position, selector.keywords)
-        place = (
-            self.receiver_place
-            if selector.keywords == ("self",)
-            else None
-            if key is None
-            else self.places.get(key)
-        )
+        place = None if key is None else self.places.get(key)
+        if selector.keywords in (("self",), ("callee",)):
+            place = self.receiver_place if selector.keywords == ("self",) else self.callee_place
         for step in selector.steps:
             if not (isinstance(place, ir.Sequence) and isinstance(step, int) and step < len(place.items)):
                 return None
@@ -117,6 +116,8 @@ class Invocation(msgspec.Struct, eq=False, gc=False):
         match selector.keywords[0]:
             case "self":
                 return self.receiver
+            case "callee":
+                return self.callee
             case "result":
                 return self.result or UNKNOWN
             case "*":
@@ -126,6 +127,8 @@ class Invocation(msgspec.Struct, eq=False, gc=False):
                 return self.all_keywords()
             case "%self":
                 return frame.evaluate(ir.Super())
+            case name if name.startswith("<"):
+                return frame.library_value(name[1:-1], self.at)
             case name if name.startswith("%"):
                 return frame.variables.get(name)
         return None

@@ -11,12 +11,14 @@ from domains.security.taint.frame import Frame
 from domains.security.taint.hits import Hit, add_hit
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.operations import OPERATIONS
-from domains.security.taint.schema import Flow, Sink
+from domains.security.taint.referents import FunctionRef
+from domains.security.taint.schema import Callback, Flow, Sink
 from domains.security.taint.taints import Taints, merge
-from domains.security.taint.values import UNKNOWN, Value, join_all, map_taints, tainted, with_field
+from domains.security.taint.values import UNKNOWN, Value, holding, join_all, map_taints, tainted, with_field
 
 _SOURCE_NOTES = {
     "input": "untrusted input",
+    "browser": "text from the page's address or from another window",
     "stored": "text read from the database",
     "download": "data fetched from elsewhere",
     "error": "details of an exception",
@@ -54,10 +56,27 @@ def apply(frame: Frame, behaviour: Behaviour, invocation: Invocation, usual: Val
     for guard in behaviour.guards:
         if applies(frame, guard, invocation):
             result = guards.with_guard(frame, result, guard, invocation)
+    for callback in behaviour.callbacks:
+        _call_back(frame, callback, invocation)
     for entry in behaviour.entries:
         if applies(frame, entry, invocation):
-            return entries.register(frame, entry, invocation) or result
+            registered = entries.register(frame, entry, invocation)
+            return result if flow and result.referents else registered
     return result
+
+
+def _call_back(frame: Frame, callback: Callback, invocation: Invocation) -> None:
+    function = invocation.select(frame, callback.calls)
+    if function and (runs := only_functions(function)) and applies(frame, callback, invocation):
+        arguments = [invocation.select(frame, selector) or UNKNOWN for selector in callback.passing]
+        frame.call(runs, Invocation(invocation.at, arguments))
+        frame.is_live = True
+
+
+def only_functions(value: Value) -> Value | None:
+    """The project's functions among the things that a value may be."""
+    runs = tuple([referent for referent in value.referents if isinstance(referent, FunctionRef)])
+    return holding(Value(referents=runs), value.fields, None) if runs else None
 
 
 def contents(frame: Frame, values: list[Value]) -> Taints:
@@ -72,23 +91,29 @@ def _sink(frame: Frame, sink: Sink, invocation: Invocation) -> None:
     values = [value for value in invocation.select_all(frame, sink.args) if value.taints or value.inner]
     if (sink.args and not values) or not applies(frame, sink, invocation):
         return
+    marks = frame.kinds.masks[sink.marked] if sink.marked else 0
     for kind in sink.kinds:
         for value in values:
-            frame.reach(kind, value, invocation.at, frame.kinds.masks[sink.marked] if sink.marked else 0)
+            frame.reach(kind, value, invocation.at, marks, sink.certain)
         if not sink.args:
             add_hit(frame.hits, Hit(kind, frame.path, invocation.at))
 
 
 def _flow(frame: Frame, flow: Flow, invocation: Invocation, usual: Value) -> Value:
     result = _produced(frame, flow, invocation)
-    if result.is_tainted and (flow.undoes or flow.marks):
+    if result.is_tainted and (flow.undoes or flow.marks or flow.only):
         undone, marks = frame.kinds.mask(flow.undoes), frame.kinds.mask(flow.marks)
+        left = frame.kinds.mask(flow.only) or -1
         result = map_taints(
             result,
-            lambda taint: taint.with_live(taint.live | marks | undone & frame.kinds.harms(taint.label)),
+            lambda taint: taint.with_live(
+                (taint.live | undone & frame.kinds.harms(taint.label)) & left | marks
+            ),
         )
     if flow.many:
         result = containers.sequence_of(result)
+    if flow.under:
+        result = containers.mapping(dict.fromkeys(flow.under, result))
     if flow.fills:
         return _fill(frame, flow, invocation, result)
     if flow.returns or (usual.referents and not result.referents and not flow.operation and not flow.gives):
@@ -122,6 +147,7 @@ def _produced(frame: Frame, flow: Flow, invocation: Invocation) -> Value:
     if flow.calls and (callback := invocation.select(frame, flow.calls)) and callback.referents:
         arguments = [invocation.select(frame, selector) or UNKNOWN for selector in flow.passing]
         results.append(frame.call(callback, Invocation(invocation.at, arguments)))
+        frame.is_live = True
     return join_all(results)
 
 

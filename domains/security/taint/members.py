@@ -31,6 +31,8 @@ from domains.security.taint.values import (
 
 # The member of a library's field type that says what reading the field from an object gives.
 _FIELD_VALUE = "%value"
+# A module that exports one thing is that thing's default export too.
+_DEFAULT_EXPORT = "default"
 
 
 def read(frame: Frame, owner: Value, key: Key, at: ir.Span, place: ir.Expression | None = None) -> Value:
@@ -43,6 +45,8 @@ def read(frame: Frame, owner: Value, key: Key, at: ir.Span, place: ir.Expression
     found = [value for referent in owner.referents if (value := _of(frame, owner, referent, key, at, place))]
     if found:
         return found[0] if len(found) == 1 else join_all(found)
+    if key == _DEFAULT_EXPORT and owner.referents and not frame.language.explicit_receiver:
+        return owner
     api = frame.catalog.any_object.members.get(key)
     usual = (
         loosened(unkeyed(owner))
@@ -68,15 +72,14 @@ def _of(
     if isinstance(referent, Api):
         if api := referent.member(name):
             return of_library(frame, api, owner, at, place)
-        if name == "default":
-            return owner
-        return None if referent.is_type or owner.is_tainted else FOREIGN_CODE
+        is_known = referent.is_type or referent.call or owner.is_tainted or name == _DEFAULT_EXPORT
+        return None if is_known else FOREIGN_CODE
     if isinstance(referent, ModuleRef):
         value = frame.engine.names.member_of(referent, name, frame.language)
         if value is None and (exported := frame.engine.names.in_module(referent.path, ir.EXPORTS)):
             return (
                 exported
-                if name == "default" and not exported.field(name)
+                if name == _DEFAULT_EXPORT and not exported.field(name)
                 else read(frame, exported, name, at)
             )
         return value

@@ -15,7 +15,19 @@ from domains.security.taint.operations import OPERATIONS
 from domains.security.taint.schema import ModelFile
 
 _FOLDER = Path(__file__).parent.parent / "models"
-_NAMES_KINDS = ("kinds", "cleans", "safe_for", "marks", "views", "undoes", "marked", "provided", "sink")
+_NAMES_KINDS = (
+    "kinds",
+    "cleans",
+    "safe_for",
+    "marks",
+    "views",
+    "undoes",
+    "only",
+    "marked",
+    "harms",
+    "provided",
+    "sink",
+)
 
 
 class Models:

@@ -35,7 +35,7 @@ class Names:
         return value or UNKNOWN
 
     def in_module(self, path: str, name: str) -> Value | None:
-        if path not in self._engine.program.outlines:
+        if not self._engine.program.has(path):
             return None
         module = self._engine.program.module(path)
         if name in module.namespace.bindings:
@@ -68,6 +68,18 @@ class Names:
                 value = join(own, value) if api else own
             self._imports[key] = value
         return self._imports[key]
+
+    def as_exported(self, value: Value) -> Value:
+        """The function, class or object that a module exports as a whole, if it does; else the module."""
+        module = value.referents[0] if len(value.referents) == 1 else None
+        if not isinstance(module, ModuleRef) or not self._engine.program.has(module.path):
+            return value
+        namespace = self._engine.program.module(module.path).namespace
+        assigned = [namespace.body[position] for position in namespace.bindings.get(ir.EXPORTS, ())]
+        if not any(_assigns_code(statement) for statement in assigned):
+            return value
+        exported = self.in_module(module.path, ir.EXPORTS)
+        return exported if exported and exported.referents else value
 
     def expression(self, path: str, node: ir.Expression, in_class: ClassRef | None = None) -> Value:
         """A default, a base class or a declared type."""
@@ -104,6 +116,13 @@ class Names:
                 if isinstance(referent, Api) and name in referent.members:
                     return frame.member(referent.value, name, 0)
         return None
+
+
+def _assigns_code(statement: ir.Statement) -> bool:
+    match statement:
+        case ir.Assign(target=ir.Member() | ir.Item()) | ir.Assign(value=ir.Mapping()):
+            return False
+    return True
 
 
 def _shared(value: Value) -> Value:

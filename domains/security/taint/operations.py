@@ -7,14 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
-from domains.security.taint import containers, reflection, regexes, rendering, text
+from domains.security.taint import callbacks, containers, reflection, regexes, rendering, text, validation
 from domains.security.taint.frame import Frame
 from domains.security.taint.guards import safe_if_matching
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.schema import Flow
-from domains.security.taint.taints import merge
+from domains.security.taint.taints import Taints, merge
 from domains.security.taint.values import (
     EMPTY_MAPPING,
     HOLE,
@@ -23,7 +21,6 @@ from domains.security.taint.values import (
     Shape,
     Value,
     computed,
-    holding,
     join,
     join_all,
     loosened,
@@ -229,36 +226,14 @@ def _length(_frame: Frame, _flow: Flow, _call: Invocation, whole: Operand) -> Va
     return computed(len(whole.text), [whole]) if whole and whole.text is not None else UNKNOWN
 
 
-def _invoke(
-    frame: Frame, _flow: Flow, call: Invocation, callee: Operand, arguments: Operand, keywords: Operand = None
-) -> Value:
-    """Call a function with a sequence of arguments and a mapping of keywords."""
-    invocation = Invocation(call.at, [], {})
-    invocation.spread(arguments or containers.sequence([]))
-    if keywords:
-        invocation.spread_keywords(keywords)
-    return frame.call(callee or UNKNOWN, invocation)
-
-
-def _forward(frame: Frame, _flow: Flow, call: Invocation, callee: Operand) -> Value:
-    """Call a function with the arguments that follow it, as an executor's `submit` does."""
-    start = next((index + 1 for index, argument in enumerate(call.arguments) if argument is callee), 0)
-    forwarded = Invocation(
-        call.at, call.arguments[start:], call.keywords, more=call.more, more_keywords=call.more_keywords
-    )
-    return frame.call(callee or UNKNOWN, forwarded)
-
-
-def _partial(_frame: Frame, _flow: Flow, call: Invocation, callee: Operand) -> Value:
-    """A function that remembers the arguments that follow it."""
-    if callee is None:
-        return UNKNOWN
-    start = next((index + 1 for index, argument in enumerate(call.arguments) if argument is callee), 0)
-    kept: dict[str | int, Value] = {
-        "^arguments": containers.sequence(call.arguments[start:]),
-        "^keywords": containers.mapping(call.keywords),
-    }
-    return holding(replace(callee, size=None), {**(callee.fields or {}), **kept}, callee.rest)
+def _path(frame: Frame, _flow: Flow, call: Invocation) -> Value:
+    """The arguments joined as a path, in which any of them may start afresh from the root."""
+    parts = [part for argument in call.everything() for part in (Value(constant="/"), argument)][1:]
+    whole = text.concatenate(frame, [Value(texts=part.forms) for part in parts])
+    taints: Taints = ()
+    for part in parts:
+        taints = merge(taints, frame.content(part))
+    return Value(taints, texts=whole.texts)
 
 
 OPERATIONS: dict[str, Callable[..., Value]] = {
@@ -285,9 +260,20 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "words": _words,
     "unsure": _unsure,
     "length": _length,
-    "invoke": _invoke,
-    "forward": _forward,
-    "partial": _partial,
+    "path": _path,
+    "invoke": callbacks.invoke,
+    "forward": callbacks.forward,
+    "partial": callbacks.partial,
+    "bind": callbacks.bind,
+    "call-on": callbacks.call_on,
+    "apply-on": callbacks.apply_on,
+    "every": callbacks.every,
+    "some": callbacks.some,
+    "filter": callbacks.kept_by,
+    "fold": callbacks.fold,
+    "extend-schema": validation.extend,
+    "promise": callbacks.promise,
+    "validate": validation.validate,
     "get-member": reflection.get_member,
     "import": reflection.import_module,
     "instance": reflection.instance,

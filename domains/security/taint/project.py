@@ -12,7 +12,7 @@ from contract.code.language import Language
 from contract.code.places import Places
 from contract.code.program import Program
 from contract.errors import UnreadableFileError
-from domains.security.taint.catalog import Api, Catalog, snake_case
+from domains.security.taint.catalog import Api, Catalog, expand, snake_case
 from domains.security.taint.referents import FunctionRef
 from domains.security.taint.schema import Convention
 
@@ -25,19 +25,19 @@ class Project:
         self._listings: dict[Convention, dict[str, list[str]]] = {}
         self._models: dict[FunctionRef, Api | None] = {}
 
-    def imports(self, library: str, language: Language) -> bool:
-        """Whether any file of the language imports the library."""
+    def imports(self, libraries: str, language: Language) -> bool:
+        """Whether any file of the language imports the library, or one of several in braces."""
         if language.name not in self._libraries:
             paths = [path for path in self._program.outlines if self._program.language(path) is language]
             self._libraries[language.name] = {name for path in paths for name in self._imported_by(path)}
-        return library in self._libraries[language.name]
+        return not self._libraries[language.name].isdisjoint(expand(libraries))
 
     def file_imports(self, path: str, libraries: Iterable[str]) -> bool:
         return not self._imported_by(path).isdisjoint(libraries)
 
     def _imported_by(self, path: str) -> set[str]:
         resolver = self._program.resolver(self._program.language(path))
-        names = {resolver.external_name(specifier) for specifier, _ in self._program.outlines[path].imports}
+        names = {resolver.external_name(specifier) for specifier, _ in self._program.outline(path).imports}
         return names | {name.partition(".")[0] for name in names}
 
     def mentions(self, path: str, function: ir.Function | None, words: re.Pattern[str]) -> bool:

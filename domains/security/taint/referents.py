@@ -11,7 +11,7 @@ from contract.code import ir
 
 if TYPE_CHECKING:
     from domains.security.taint.catalog import Api
-    from domains.security.taint.schema import Entry
+    from domains.security.taint.schema import Convention, Entry
 
 
 class FunctionRef(msgspec.Struct, frozen=True, gc=False):
@@ -38,7 +38,7 @@ class ModuleRef(msgspec.Struct, frozen=True, gc=False):
 class Registrar(msgspec.Struct, frozen=True, gc=False):
     """A decorator, such as the result of `app.route("/")`, that will make a function an entry point."""
 
-    entry: Entry
+    entry: Entry | Convention
     route: str | None
     template: str | None
 

@@ -41,7 +41,7 @@ def get_member(
 
 def _defined_in(frame: Frame, referent: object) -> list[str]:
     """The names of its own functions and classes."""
-    if isinstance(referent, ModuleRef) and referent.path in frame.engine.program.outlines:
+    if isinstance(referent, ModuleRef) and frame.engine.program.has(referent.path):
         module = frame.engine.program.module(referent.path)
         names = [definition.symbol for definition in (*module.functions, *module.classes)]  # type: ignore[attr-defined]
         return [name for name in names if name in module.namespace.bindings]

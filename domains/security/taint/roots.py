@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from contract.code import ir
+from contract.code.program import file_of
 from contract.outcome import Skip, SkipKind
 from domains.security.taint import entries
 from domains.security.taint.engine import Engine
-from domains.security.taint.exports import call_as_stranger, public_functions
+from domains.security.taint.exports import Surface
 from domains.security.taint.hits import ENTRY, Hit, Hits
 from domains.security.taint.memo import MOST_DEPTH, TooMuchWorkError
 from domains.security.taint.referents import ClassRef, FunctionRef
@@ -34,6 +35,7 @@ def from_all_code(engine: Engine, path: str) -> FileResult:
     for definition in module.classes:
         own = ClassRef(path, definition)
         run.follow(definition.symbol, _each_statement(definition.namespace), own)
+    run.follow("its exports", entries.enter_exports)
     registered = {hit.at for hit in run.hits.values() if hit.kind == ENTRY and hit.path == path and hit.entry}
     for function in module.functions:
         if not function.nested and function.at not in registered:
@@ -44,10 +46,10 @@ def from_all_code(engine: Engine, path: str) -> FileResult:
 def from_public_functions(engine: Engine, path: str) -> FileResult:
     """Call each function that a library's module offers with a stranger's arguments."""
     run = _Run(engine, path)
-    offered: dict[FunctionRef, Value] = {}
-    run.follow("its exports", lambda frame: offered.update(public_functions(frame)))
-    for function, callee in offered.items():
-        run.follow(function.function.symbol, _with_strangers_arguments(function, callee))
+    surface = Surface()
+    run.follow("its exports", surface.offer_module)
+    while surface.pending:
+        run.follow(surface.next_name, surface.call_next)
     return FileResult(list(run.hits.values()), run.skips)
 
 
@@ -64,16 +66,13 @@ def _unprompted(function: FunctionRef) -> Callable[[Interpreter], None]:
     return lambda frame: entries.call_unprompted(frame, function, Value(referents=(function,)))
 
 
-def _with_strangers_arguments(function: FunctionRef, callee: Value) -> Callable[[Interpreter], None]:
-    return lambda frame: call_as_stranger(frame, function, callee)
-
-
 class _Run:
     """Gathers the hits of a file's roots. A root that breaks a bound costs only its own results."""
 
     def __init__(self, engine: Engine, path: str) -> None:
         self._engine = engine
         self._path = path
+        self._file = file_of(path)
         self.hits: Hits = {}
         self.skips: list[Skip] = []
 
@@ -88,11 +87,11 @@ class _Run:
                 root(frame)
         except (TooMuchWorkError, RecursionError):
             self.skips.append(
-                Skip(self._path, SkipKind.ABANDONED, f"{name} is too tangled to follow to its end")
+                Skip(self._file, SkipKind.ABANDONED, f"{name} is too tangled to follow to its end")
             )
         if self._engine.memo.hit_depth_limit:
             reason = f"calls from {name} were followed only {MOST_DEPTH} deep"
-            self.skips.append(Skip(self._path, SkipKind.BOUND_HIT, reason))
+            self.skips.append(Skip(self._file, SkipKind.BOUND_HIT, reason))
 
 
 @contextmanager

@@ -8,7 +8,8 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator
 
 _SELECTOR = re.compile(
-    r"(?:(?P<position>\d+)(?P<onwards>:)?(?:\|(?P<alias>[\w|]+))?|(?P<keyword>[A-Za-z_%][\w|%-]*|\*\*?))"
+    r"(?:(?P<position>\d+)(?P<onwards>:)?(?:\|(?P<alias>[\w|]+))?"
+    r"|(?P<keyword>[A-Za-z_%][\w|%-]*|\*\*?|<[^<>]+>))"
     r"(?P<steps>(?:\.[\w$%-]+|\[\]|\{\})*)"
 )
 _STEP = re.compile(r"\[\]|\{\}|[\w$%-]+")
@@ -67,6 +68,10 @@ class Condition(Table):
     tainted: bool | None = None
     label: str | None = None
     marked: str | None = None
+    harms: str | None = None
+    function: bool = False
+    parameters: int | None = None
+    discarded: bool = False
     backtracks: Literal["search", "match", "fullmatch"] | None = None
     imports: str | None = None
     binds: str | None = None
@@ -87,11 +92,12 @@ class Source(Row):
 
 
 class Sink(Row):
-    """With no `args`, the call itself is the flaw."""
+    """With no `args`, the call itself is the flaw. A `certain` one takes no value that was guessed at."""
 
     kinds: list[str]
     args: list[Argument] = []
     marked: str | None = None
+    certain: bool = False
 
 
 class Sanitizer(Row):
@@ -124,11 +130,20 @@ class Flow(Row):
     using: list[Argument] = []
     provided: str | None = None
     many: bool = False
+    under: list[str] = []
     fills: Argument | None = None
     views: list[str] = []
     undoes: list[str] = []
+    only: list[str] = []
     marks: list[str] = []
     exits: bool = False
+
+
+class Callback(Row):
+    """A function that the library will call, and whose result goes nowhere."""
+
+    calls: Argument
+    passing: list[Argument]
 
 
 class Entry(Row):
@@ -138,13 +153,15 @@ class Entry(Row):
     handlers: list[Argument] = []
     route: Argument | None = None
     template: Argument | None = None
+    checked_by: Argument | None = None
 
 
 class Convention(Table):
     """Handlers that a framework finds by their name, signature or class, with no call to register them."""
 
     style: str
-    signature: Pattern
+    signature: Pattern | None = None
+    exports: list[str] = []
     bases: list[str] = []
     imports: list[str] = []
     file: Pattern | None = None
@@ -158,7 +175,7 @@ class Style(Table):
 
     parameters: list[str] = []
     named: dict[str, str] = {}
-    others: Literal["input", "route", "guessed", "unknown"] = "unknown"
+    others: Literal["input", "route", "guessed", "decorated", "unknown"] = "unknown"
     placeholder: Pattern | None = None
     safe_converters: Pattern | None = None
     validates: bool = False
@@ -210,6 +227,7 @@ class ModelFile(Table):
     sanitizers: list[Sanitizer] = Field([], alias="sanitizer")
     guards: list[Guard] = Field([], alias="guard")
     flows: list[Flow] = Field([], alias="flow")
+    callbacks: list[Callback] = Field([], alias="callback")
     entries: list[Entry] = Field([], alias="entry")
     conventions: list[Convention] = Field([], alias="convention")
     scalars: list[Scalar] = Field([], alias="scalar")

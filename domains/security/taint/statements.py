@@ -62,6 +62,9 @@ class Interpreter(Evaluator):
                 return
             executions[type(statement)](self, statement)
 
+    def _call_for_effect(self, node: ir.Call) -> None:
+        self._call(node, is_discarded=True)
+
     def _assign(self, node: ir.Assign) -> None:
         value = self.evaluate(node.value)
         if value.taints:
@@ -249,6 +252,7 @@ class Interpreter(Evaluator):
 
     executions: ClassVar[dict[type, Callable[[Any, Any], object]]] = {
         **Evaluator.evaluations,
+        ir.Call: _call_for_effect,
         ir.Assign: _assign,
         ir.Append: _append,
         ir.Decorate: _decorate,

@@ -13,7 +13,7 @@ import msgspec
 from contract.code import ir
 from domains.security.taint.hits import Hit
 from domains.security.taint.referents import Foreign, Referent
-from domains.security.taint.taints import OWN, Step, Taint
+from domains.security.taint.taints import BUILT_HERE, OWN, Step, Taint
 from domains.security.taint.values import (
     CHECKED,
     NO_CONSTANT,
@@ -100,7 +100,7 @@ def _sketch(value: Value, depth: int, with_constants: bool, slots: list[Taint]) 
     if not (taints or referents or fields or rest) and constant is NO_CONSTANT:
         return None
     return Sketch(
-        tuple([(taint.label, taint.live, taint.guesses) for taint in taints]) if taints else (),
+        tuple([(taint.label, taint.live & ~BUILT_HERE, taint.guesses) for taint in taints]) if taints else (),
         referents,
         constant,
         value.overridable and constant is not NO_CONSTANT,
@@ -132,19 +132,23 @@ def _value(sketch: Sketch | None, slots: list[Taint]) -> Value:
 
 
 class CallSite(NamedTuple):
-    """Joins the histories of a caller's taints to what a summary says became of them."""
+    """Joins the histories of a caller's taints to what a summary says became of them.
+
+    `picks_sink` says that the caller hands over the dangerous operation itself.
+    """
 
     slots: list[Taint]
     path: str
     at: ir.Span
     note: str
+    picks_sink: bool
 
     def taint(self, inner: Taint) -> Taint:
         if inner.slot == OWN:
             return inner
         outer = self.slots[inner.slot]
         trace = Step(outer.trace, self.path, self.at, self.note, inner.trace) if inner.trace else outer.trace
-        return Taint(inner.label, inner.live, inner.guesses, outer.slot, trace)
+        return Taint(inner.label, inner.live | outer.live & BUILT_HERE, inner.guesses, outer.slot, trace)
 
     def value(self, inner: Value) -> Value:
         return map_taints(inner, self.taint) if self.slots else inner
@@ -155,5 +159,7 @@ class CallSite(NamedTuple):
             return inner
         outer = self.slots[taint.slot]
         trace = Step(outer.trace, self.path, self.at, self.note, taint.trace)
-        joined = Taint(taint.label, taint.live, taint.guesses, outer.slot, trace)
-        return Hit(inner.kind, inner.path, inner.at, joined, inner.entry, inner.provided)
+        joined = Taint(taint.label, taint.live | outer.live & BUILT_HERE, taint.guesses, outer.slot, trace)
+        is_at_fault = self.picks_sink or outer.live & ~taint.live & BUILT_HERE
+        caller = inner.caller or ((self.path, self.at) if is_at_fault else None)
+        return Hit(inner.kind, inner.path, inner.at, joined, inner.entry, inner.provided, caller)

@@ -11,6 +11,8 @@ from contract.code import ir
 
 # The slot of a taint whose source is in the function under analysis or below it, not in a caller.
 OWN: Final = -1
+# The mark of a value that the function under analysis has built into a longer text.
+BUILT_HERE: Final = 1
 
 
 class Step(msgspec.Struct, frozen=True, eq=False, gc=False):

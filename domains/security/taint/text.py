@@ -8,8 +8,8 @@ import string
 from domains.security.taint import containers
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
-from domains.security.taint.taints import Taint, Taints, merge
-from domains.security.taint.values import HOLE, MOST_TEXTS, NO_CONSTANT, UNKNOWN, Value, computed
+from domains.security.taint.taints import BUILT_HERE, Taint, Taints, merge
+from domains.security.taint.values import HOLE, MOST_TEXTS, NO_CONSTANT, UNKNOWN, Shape, Value, computed
 
 _LONGEST_CONSTANT = 4000
 _KEPT_AT_EACH_END = 160
@@ -26,6 +26,9 @@ def concatenate(frame: Frame, parts: list[Value]) -> Value:
     placed: list[tuple[tuple[str, ...], Taints]] = []
     for part in parts:
         if taints := frame.content(part):
+            if part.shape is Shape.MAPPING:
+                # A mapping prints with its texts quoted, if it shows them at all.
+                taints = frame.kinds.cleaned(Value(taints), frame.kinds.masks["line-breaks"]).taints
             placed.append((forms, taints))
         forms = tuple([_shortened(before + form) for before in forms for form in part.forms])
         if len(forms) > MOST_TEXTS:
@@ -57,6 +60,8 @@ def _fewer(forms: tuple[str, ...]) -> tuple[str, ...]:
 def _in_context(frame: Frame, taint: Taint, befores: tuple[str, ...], forms: tuple[str, ...]) -> Taint:
     """A facet is cleaned only if it is in every form that the text may take."""
     live, mask = taint.live, frame.kinds.mask
+    if forms != (HOLE,):
+        live |= BUILT_HERE
     for context in frame.catalog.contexts:
         if context.marked and not live & frame.kinds.masks[context.marked]:
             continue

@@ -6,7 +6,7 @@ import re
 
 from contract.code.languages.javascript.grammar import Dialect, blank
 
-SUFFIXES = frozenset({".html", ".htm", ".vue", ".svelte", ".astro"})
+SUFFIXES = frozenset({".vue", ".svelte", ".astro"})
 
 # Stands in for the directives that write unescaped HTML. With `;` and `(` it fits in the shortest of them.
 RAW_HTML_MARKER = "$raw$"

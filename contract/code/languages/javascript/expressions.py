@@ -19,6 +19,13 @@ from contract.code.syntax import span_of
 
 # The TypeScript grammar reads `await f<T>()` as `(await f)<T>()`, and likewise after other operators.
 _MISREAD_CALLEES = frozenset({"await_expression", "unary_expression", "binary_expression"})
+# What comparing a position with 0 asks, and the answer for which the comparison holds.
+_TESTS_WITH_ZERO = {
+    ">=": ("includes", True),
+    "<": ("includes", False),
+    **dict.fromkeys(("==", "==="), ("startsWith", True)),
+    **dict.fromkeys(("!=", "!=="), ("startsWith", False)),
+}
 
 
 def member_of(context: Context, owner: ir.Expression, name: str, at: ir.Span) -> ir.Member:
@@ -35,6 +42,8 @@ def is_place(value: ir.Expression) -> bool:
 
 
 def combine(operator: str, left: ir.Expression, right: ir.Expression, at: ir.Span) -> ir.Expression:
+    if search := _search_test(operator, left, right):
+        return search
     match operator:
         case "&&" | "||" | "??":
             return ir.Logical(operator == "&&", left, right)
@@ -43,6 +52,22 @@ def combine(operator: str, left: ir.Expression, right: ir.Expression, at: ir.Spa
         case "!==" | "!=":
             return ir.Not(ir.Operation("==", [left, right], at))
     return ir.Operation(operator, [left, right], at)
+
+
+def _search_test(operator: str, left: ir.Expression, right: ir.Expression) -> ir.Expression | None:
+    """`a.indexOf(b) !== -1` and its like, as the `includes` or `startsWith` that they mean."""
+    match left, right:
+        case ir.Call(callee=ir.Member(name="indexOf") as method), ir.Constant(value=0):
+            name, holds = _TESTS_WITH_ZERO.get(operator, ("", False))
+        case ir.Call(callee=ir.Member(name="indexOf") as method), (
+            ir.Constant(value=-1) | ir.Operation(operator="neg")
+        ):
+            name, holds = "includes", operator in ("!=", "!==", ">")
+        case _:
+            return None
+    assert isinstance(left, ir.Call)
+    test = ir.Call(ir.Member(method.owner, name, method.at), left.arguments, [], left.at)
+    return None if not name else test if holds else ir.Not(test)
 
 
 def _name(context: Context, node: Node) -> ir.Expression:
@@ -139,6 +164,8 @@ def _unary(context: Context, node: Node) -> ir.Expression:
     match operator := context.text(node.child_by_field_name("operator")):
         case "!":
             return ir.Not(value)
+        case "~" if test := _search_test("!=", value, ir.Constant(-1)):
+            return test
         case "+":
             return ir.Call(context.builder.use("Number", at), [value], [], at)
         case "void":

@@ -21,6 +21,7 @@ from contract.code.languages.javascript import (
 )
 from contract.code.languages.javascript.context import Context
 from contract.code.syntax import error_lines
+from contract.selection.languages import language_of
 
 _EXPRESSIONS = (
     assignments.EXPRESSIONS
@@ -43,7 +44,7 @@ _STATEMENTS = (
 
 def lower(path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
     suffix = posixpath.splitext(path)[1].lower()
-    if suffix in embedded.SUFFIXES:
+    if suffix in embedded.SUFFIXES or language_of(path) == "template":
         source, dialect = embedded.scripts_of(suffix, source)
     else:
         dialect = grammar.dialect_of(suffix, source)

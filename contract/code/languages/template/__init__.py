@@ -4,9 +4,13 @@ A template exports one function of `%context` and `%escapes`, which returns what
 Printing, filters and custom tags are calls into `template`, `template.filters` and `template.tags`.
 """
 
+import re
+
 from contract.code import ir
-from contract.code.language import Language
+from contract.code.language import Embedding, Language
 from contract.code.languages.template.resolver import TemplateResolver
+
+_INLINE_SCRIPT = re.compile(rb"<script(?:\s[^<>]{0,500})?>\s*[^\s<]", re.IGNORECASE)
 
 
 def _lower(_path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
@@ -16,4 +20,6 @@ def _lower(_path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
     return lower_template(source)
 
 
-LANGUAGE = Language(name="template", lower=_lower, resolver=TemplateResolver)
+LANGUAGE = Language(
+    name="template", lower=_lower, resolver=TemplateResolver, embeds=Embedding("javascript", _INLINE_SCRIPT)
+)

@@ -25,7 +25,7 @@ def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -
     queries = queries_of(rules)
     models = _models_for(queries, settings)
     program = program_of(target)
-    paths = sorted(program.outlines)
+    paths = sorted([*program.outlines, *program.embedded])
     # Loaded before the workers start, so that they inherit them.
     for language in {program.language(path) for path in paths}:
         models.catalog(language)
@@ -38,7 +38,11 @@ def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -
         more_evidence, more_skips = _follow(engine, roots.from_public_functions, public)
         evidence += more_evidence
         skips += more_skips
-    return Outcome(list(matches_of(evidence, queries, served)), paths, sorted({*program.skips, *skips}))
+    return Outcome(
+        list(matches_of(evidence, queries, served)),
+        sorted(program.outlines),
+        sorted({*program.skips, *skips}),
+    )
 
 
 def _models_for(queries: list[Query], settings: SecuritySettings) -> Models:

@@ -8,7 +8,7 @@ from contract.rules import Rule
 from contract.target import Target
 from domains.security.settings import SecuritySettings
 
-LANGUAGES = ("python", "javascript", "typescript")
+LANGUAGES = ("python", "javascript", "typescript", "vue", "svelte", "astro")
 
 
 @hookimpl
@@ -18,7 +18,7 @@ def claims() -> Claims:
 
 @hookimpl
 def applies_to(target: Target) -> bool:
-    return any(file.language in LANGUAGES for file in target.files.values())
+    return any(file.language in (*LANGUAGES, "template") for file in target.files.values())
 
 
 @hookimpl

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import collections
 import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from contract.code import ir
 from contract.code.places import Places
+from contract.code.program import file_of
 from contract.finding import Place, Reachability, Step
 from contract.outcome import Match
 from contract.scan.cache import content_digest
@@ -38,6 +40,7 @@ class Evidence(NamedTuple):
     trace: tuple[Step, ...] = ()
     entry: Step | None = None
     provided: str | None = None
+    caller: Site | None = None
 
     @property
     def place(self) -> Place:
@@ -46,7 +49,7 @@ class Evidence(NamedTuple):
 
 def evidence_of(hit: Hit, places: Places) -> Evidence:
     if hit.kind == ENTRY:
-        return Evidence(ENTRY, Site(Place(hit.path, 1, 1, 1, 1), "", ""))
+        return Evidence(ENTRY, Site(Place(file_of(hit.path), 1, 1, 1, 1), "", ""))
     sink = _site(places, hit.path, hit.at)
     if hit.taint is None:
         return Evidence(hit.kind, sink, provided=hit.provided)
@@ -65,6 +68,7 @@ def evidence_of(hit: Hit, places: Places) -> Evidence:
         tuple(next(same_line) for _, same_line in by_line),
         Step(places.first_line(hit.entry.path, hit.entry.at), hit.entry.note) if hit.entry else None,
         hit.provided,
+        _site(places, *hit.caller) if hit.caller else None,
     )
 
 
@@ -79,12 +83,19 @@ def _site(places: Places, path: str, at: ir.Span) -> Site:
 def matches_of(evidence: list[Evidence], queries: list[Query], served: set[str]) -> Iterator[Match]:
     kinds_found = {found.kind for found in evidence}
     for query in queries:
+        wanted = [
+            found
+            for found in evidence
+            if query.wants(found.kind, found.label) and found.provided in (None, *kinds_found)
+        ]
+        callers: dict[Place, set[Site | None]] = collections.defaultdict(set)
+        for found in wanted:
+            callers[found.place].add(found.caller)
         best: dict[Place, Match] = {}
-        for found in evidence:
-            if query.wants(found.kind, found.label) and found.provided in (None, *kinds_found):
-                match = _match(query, found, served)
-                if match.place not in best or _rank(match) < _rank(best[match.place]):
-                    best[match.place] = match
+        for found in wanted:
+            match = _match(query, found, served, is_shared=len(callers[found.place]) > 1)
+            if match.place not in best or _rank(match) < _rank(best[match.place]):
+                best[match.place] = match
         flawed_lines = {(place.path, place.line) for place in best}
         for match in best.values():
             # A value that has been through one sink is the same flaw when it comes to the next.
@@ -97,9 +108,10 @@ def matches_of(evidence: list[Evidence], queries: list[Query], served: set[str])
                 yield match
 
 
-def _match(query: Query, found: Evidence, served: set[str]) -> Match:
+def _match(query: Query, found: Evidence, served: set[str], is_shared: bool) -> Match:
+    """Each misuse of a wrapper that several callers share needs a fix of its own, so each is a finding."""
     at_source = query.pattern.report_at == "source"
-    site = found.source if at_source and found.source else found.sink
+    site = (found.source if at_source else found.caller if is_shared else None) or found.sink
     trace: tuple[Step, ...] = ()
     if found.label:
         ending = Step(found.place, "used as a secret" if at_source else "reaches the dangerous operation")

@@ -16,13 +16,15 @@ _MOST_GUESSES = 4
 class Pattern(DataModel):
     """With no `sources`, the sink's call is a flaw in itself.
 
-    With `in_libraries`, a public function's parameter is a source too, but only where it is built into a
-    longer text. A function that hands its parameter straight to a sink exists to do just that.
+    With `in_libraries`, a public function's parameter is a source too, but only where it bears the
+    `library_marks`, as when it is built into a longer text. A function that hands its parameter straight to
+    a sink exists to do just that.
     """
 
     sink: str
     sources: tuple[str, ...] = ()
     in_libraries: bool = False
+    library_marks: tuple[str, ...] = ("reworked",)
     report_at: Literal["sink", "source"] = "sink"
 
 
@@ -37,7 +39,7 @@ class Query(NamedTuple):
         for label in self.pattern.sources:
             yield Interest(self.pattern.sink, label, guesses)
         if self.pattern.in_libraries:
-            yield Interest(self.pattern.sink, "parameter", guesses, ("reworked",))
+            yield Interest(self.pattern.sink, "parameter", guesses, self.pattern.library_marks)
 
     def wants(self, kind: str, label: str | None) -> bool:
         if kind != self.pattern.sink:

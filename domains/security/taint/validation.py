@@ -1,0 +1,47 @@
+"""What is left of untrusted data once a schema that was built in code has accepted it.
+
+The models describe a schema as a library's type that `keeps` its parts: `%shape` for an object's fields,
+`%item` for the elements of a list or record, and `%pattern` for a regular expression.
+"""
+
+from __future__ import annotations
+
+from domains.security.taint import containers
+from domains.security.taint.catalog import Api
+from domains.security.taint.frame import Frame
+from domains.security.taint.invocation import Invocation
+from domains.security.taint.schema import Flow
+from domains.security.taint.values import EMPTY_MAPPING, UNKNOWN, Value, holding, with_field
+
+
+def validate(frame: Frame, _flow: Flow, _call: Invocation, schema: Value | None, data: Value | None) -> Value:
+    return accepted(frame, schema or UNKNOWN, data or UNKNOWN)
+
+
+def extend(_frame: Frame, _flow: Flow, _call: Invocation, schema: Value, more: Value | None) -> Value:
+    return with_field(
+        schema, "%shape", containers.updated(schema.field("%shape") or EMPTY_MAPPING, more or UNKNOWN)
+    )
+
+
+def accepted(frame: Frame, schema: Value, data: Value) -> Value:
+    if not data.is_tainted:
+        return data
+    kinds = Value(referents=tuple(other for other in schema.referents if isinstance(other, Api)))
+    if not kinds.referents:
+        return data
+    if item := schema.field("%item"):
+        return containers.sequence_of(accepted(frame, item, containers.any_value(data)))
+    if shape := schema.field("%shape"):
+        fields = {
+            key: accepted(frame, part, containers.at_key(data, key))
+            for key, part in containers.named_fields(shape)
+        }
+        # A field that is not listed is dropped, but the list itself may have been cut short on the way.
+        others = frame.kinds.guessed(
+            frame.kinds.cleaned(Value(data.taints), frame.kinds.masks["structure"]).taints
+        )
+        return holding(EMPTY_MAPPING, fields, Value(others) if others else None)
+    return frame.kinds.cleaned(
+        data, frame.engine.classes.enforced_by(holding(kinds, schema.fields, None), frame)
+    )
