@@ -1,0 +1,12 @@
+const express = require("express");
+
+const app = express();
+
+function readWizard(req, res, next) {
+  req.wizard = req.get("x-wizard");
+  next();
+}
+
+app.get("/wizard", readWizard, (req, res) => {
+  res.json({ page: JSON.parse(req.wizard).page });
+});

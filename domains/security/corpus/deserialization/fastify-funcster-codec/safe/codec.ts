@@ -1,0 +1,5 @@
+export default {
+  decode(text: string): { step: number } {
+    return JSON.parse(text);
+  },
+};

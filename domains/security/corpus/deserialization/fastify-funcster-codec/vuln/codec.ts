@@ -1,0 +1,7 @@
+import funcster from "funcster";
+
+export default {
+  decode(text: string): { step: number } {
+    return funcster.deepDeserialize(JSON.parse(text));
+  },
+};

@@ -1,0 +1,8 @@
+const express = require("express");
+
+const app = express();
+
+app.get("/radio/:station", (req, res) => {
+  const station = req.params.station.trim();
+  req.socket.write("HTTP/1.0 200 OK\r\nicy-name: " + station + "\r\n\r\n");
+});

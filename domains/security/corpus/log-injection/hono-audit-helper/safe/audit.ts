@@ -1,0 +1,3 @@
+export const record = (action: string, detail: string) => {
+  console.log(`${new Date().toISOString()} ${action} ${encodeURIComponent(detail)}`);
+};

@@ -1,0 +1,9 @@
+const Koa = require("koa");
+const logger = require("./logger");
+
+const app = new Koa();
+
+app.use(async (ctx, next) => {
+  logger.info("campaign " + String(ctx.query.campaign).replace(/[\r\n]/g, ""));
+  await next();
+});

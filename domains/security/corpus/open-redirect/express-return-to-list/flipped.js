@@ -1,0 +1,12 @@
+const express = require("express");
+
+const app = express();
+const LANDINGS = ["/", "/pricing", "/goodbye"];
+
+app.get("/logout", (req, res) => {
+  let target = req.query.returnTo || "/";
+  if (LANDINGS.includes(target)) {
+    target = "/";
+  }
+  res.redirect(target);
+});

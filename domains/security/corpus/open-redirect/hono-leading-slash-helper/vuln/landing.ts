@@ -1,0 +1,3 @@
+export function landing(wanted: string | undefined): string {
+  return wanted?.startsWith("/") ? wanted : "/";
+}

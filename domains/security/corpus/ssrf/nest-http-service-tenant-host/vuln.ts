@@ -1,0 +1,12 @@
+import { HttpService } from "@nestjs/axios";
+import { Controller, Get, Headers } from "@nestjs/common";
+
+@Controller("usage")
+export class UsageController {
+  constructor(private readonly http: HttpService) {}
+
+  @Get()
+  usage(@Headers("x-tenant") tenant: string) {
+    return this.http.get(`https://${tenant}.example.com/usage`);
+  }
+}

@@ -1,0 +1,11 @@
+const Router = require("@koa/router");
+const { field } = require("./feed");
+
+const router = new Router();
+
+router.get("/feed", (ctx) => {
+  const name = ctx.query.field;
+  ctx.body = { values: field(name) };
+});
+
+module.exports = router;

@@ -1,0 +1,1 @@
+exports.XML_OPTIONS = { nocdata: true, noent: false };
