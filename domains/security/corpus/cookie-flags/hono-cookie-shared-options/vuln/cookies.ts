@@ -1,0 +1,1 @@
+export const COOKIE = { path: "/", secure: true };

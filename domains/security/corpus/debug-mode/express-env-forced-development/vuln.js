@@ -1,0 +1,6 @@
+const express = require("express");
+
+const app = express();
+
+app.set("env", "development");
+app.listen(3000);

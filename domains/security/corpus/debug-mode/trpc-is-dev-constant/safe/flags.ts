@@ -1,0 +1,1 @@
+export const DEVELOPMENT = process.env.NODE_ENV === "development";

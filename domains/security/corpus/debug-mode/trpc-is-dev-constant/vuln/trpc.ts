@@ -1,0 +1,4 @@
+import { initTRPC } from "@trpc/server";
+import { DEVELOPMENT } from "./flags";
+
+export const t = initTRPC.create({ isDev: DEVELOPMENT });

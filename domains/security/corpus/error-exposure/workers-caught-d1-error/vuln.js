@@ -1,0 +1,9 @@
+export default {
+  async fetch(request, env) {
+    try {
+      return Response.json(await env.DB.prepare("SELECT count(*) AS n FROM visits").first());
+    } catch (error) {
+      return new Response(String(error), { status: 500 });
+    }
+  },
+};

@@ -1,0 +1,9 @@
+const { verify } = require("jsonwebtoken");
+const Koa = require("koa");
+
+const app = new Koa();
+
+app.use((ctx, next) => {
+  ctx.state.user = verify(ctx.get("x-token"), "", { algorithms: ["none"] });
+  return next();
+});

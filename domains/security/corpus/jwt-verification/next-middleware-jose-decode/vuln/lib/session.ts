@@ -1,0 +1,5 @@
+import * as jose from "jose";
+
+export async function claimsOf(token: string) {
+  return jose.decodeJwt(token);
+}

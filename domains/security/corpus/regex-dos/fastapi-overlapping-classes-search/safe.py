@@ -1,0 +1,10 @@
+import re
+
+from fastapi import FastAPI
+
+app = FastAPI()
+
+
+@app.get("/mentions")
+def mentions(text: str):
+    return {"mentions": re.findall(r"@\w+", text)}

@@ -1,0 +1,10 @@
+const Router = require("@koa/router");
+
+const router = new Router();
+const PAGES = new RegExp("^(\\d+,?)*$");
+
+router.get("/print", (ctx) => {
+  ctx.body = { valid: PAGES.exec(ctx.query.pages) !== null };
+});
+
+module.exports = router;

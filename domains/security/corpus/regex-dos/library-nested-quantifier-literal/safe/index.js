@@ -1,0 +1,5 @@
+const HANDLE = /^[a-z0-9]+(-[a-z0-9]+)*-?$/;
+
+module.exports = function isHandle(text) {
+  return HANDLE.test(text);
+};

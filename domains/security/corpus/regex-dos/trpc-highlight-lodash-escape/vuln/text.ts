@@ -1,0 +1,3 @@
+export function occurrences({ text, word }: { text: string; word: string }): number {
+  return text.match(RegExp(word, "g"))?.length ?? 0;
+}

@@ -1,0 +1,7 @@
+const express = require("express");
+
+const app = express();
+
+app.get("/status", (req, res) => {
+  res.json({ uptime: process.uptime(), environment: process.env.NODE_ENV });
+});

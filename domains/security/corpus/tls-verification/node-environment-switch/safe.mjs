@@ -1,0 +1,2 @@
+const response = await fetch("https://inventory.example.com/levels");
+export const levels = await response.json();

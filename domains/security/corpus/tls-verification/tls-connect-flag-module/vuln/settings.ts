@@ -1,0 +1,1 @@
+export const settings = { host: "logs.example.com", strict: false } as const;

@@ -1,0 +1,5 @@
+import type { Request } from "express";
+
+export function remember(req: Request, answers: object): void {
+  Object.assign(req.session, answers);
+}

@@ -1,0 +1,3 @@
+import { generateKeyPairSync } from "node:crypto";
+
+export const signingKeys = generateKeyPairSync("rsa", { modulusLength: 3072 });

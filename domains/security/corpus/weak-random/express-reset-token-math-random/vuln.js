@@ -1,0 +1,10 @@
+const express = require("express");
+const knex = require("knex")({ client: "pg" });
+
+const app = express();
+
+app.post("/forgot", async (req, res) => {
+  const drawn = Math.random().toString(36).slice(2);
+  await knex("users").where({ email: String(req.body.email) }).update({ reset_token: drawn });
+  res.sendStatus(202);
+});

@@ -1,0 +1,5 @@
+import $ from "jquery";
+
+window.onmessage = function ({ data }) {
+  $("#status").html(data.status);
+};

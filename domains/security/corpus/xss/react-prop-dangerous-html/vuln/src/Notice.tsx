@@ -1,0 +1,3 @@
+export function Notice({ message }: { message: string }) {
+  return <aside dangerouslySetInnerHTML={{ __html: message }} />;
+}
