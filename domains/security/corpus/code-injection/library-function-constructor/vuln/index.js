@@ -1,6 +1,4 @@
-function comparator(field) {
-  return new Function("a", "b", "return a." + field + " - b." + field);
-}
+var comparator = require("./lib/comparator");
 
 module.exports.sortBy = function (rows, field) {
   return rows.slice().sort(comparator(field));

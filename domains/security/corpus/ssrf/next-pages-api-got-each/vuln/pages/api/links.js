@@ -1,6 +1,5 @@
-import got from "got";
+import { linkStatus } from "../../lib";
 
 export default async function handler(req, res) {
-  const replies = await Promise.all(req.body.links.map((link) => got(link)));
-  res.json(replies.map((reply) => reply.statusCode));
+  res.json(await Promise.all(req.body.links.map((link) => linkStatus(link))));
 }

@@ -1,11 +1,7 @@
-import { MongoClient } from "mongodb";
-import { z } from "zod";
-
-const client = new MongoClient(process.env.MONGO_URL!);
-const Lookup = z.object({ reference: z.string(), surname: z.string() });
+import { bookings, Lookup } from "../../../lib/bookings";
 
 export async function POST(request: Request) {
   const lookup = Lookup.parse(await request.json());
-  const booking = await client.db().collection("bookings").findOne({ ...lookup, cancelled: false });
+  const booking = await bookings().findOne({ ...lookup, cancelled: false });
   return Response.json({ seat: booking?.seat });
 }

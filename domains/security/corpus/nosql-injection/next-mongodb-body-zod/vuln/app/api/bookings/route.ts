@@ -1,9 +1,7 @@
-import { MongoClient } from "mongodb";
-
-const client = new MongoClient(process.env.MONGO_URL!);
+import { bookings } from "../../../lib/bookings";
 
 export async function POST(request: Request) {
   const lookup = await request.json();
-  const booking = await client.db().collection("bookings").findOne({ ...lookup, cancelled: false });
+  const booking = await bookings().findOne({ ...lookup, cancelled: false });
   return Response.json({ seat: booking?.seat });
 }

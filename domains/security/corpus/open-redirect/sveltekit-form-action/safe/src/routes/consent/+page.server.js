@@ -1,8 +1,9 @@
 import { redirect } from "@sveltejs/kit";
+import { fieldsOf } from "../../lib/forms.js";
 
 export const actions = {
   default: async ({ request }) => {
-    const form = await request.formData();
-    redirect(303, `/articles/${encodeURIComponent(form.get("back"))}`);
+    const { back } = await fieldsOf(request);
+    redirect(303, `/articles/${encodeURIComponent(back)}`);
   },
 };

@@ -1,0 +1,3 @@
+module.exports = function (field) {
+  return (a, b) => a[field] - b[field];
+};

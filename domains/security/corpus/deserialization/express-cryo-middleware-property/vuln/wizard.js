@@ -1,0 +1,4 @@
+module.exports = function readWizard(req, res, next) {
+  req.wizard = req.get("x-wizard");
+  next();
+};

@@ -1,0 +1,3 @@
+const ldapEscape = require("ldap-escape");
+
+exports.membership = (member) => ldapEscape.filter`(&(objectClass=posixGroup)(memberUid=${member}))`;

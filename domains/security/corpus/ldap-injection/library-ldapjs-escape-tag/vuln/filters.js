@@ -1,0 +1,1 @@
+exports.membership = (member) => `(&(objectClass=posixGroup)(memberUid=${member}))`;

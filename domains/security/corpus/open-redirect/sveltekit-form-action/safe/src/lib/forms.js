@@ -1,0 +1,3 @@
+export async function fieldsOf(request) {
+  return Object.fromEntries(await request.formData());
+}

@@ -1,0 +1,8 @@
+import path from "node:path";
+import type { Request, Response } from "express";
+
+const RECEIPTS = path.join(process.cwd(), "receipts");
+
+export async function download(req: Request, res: Response) {
+  res.sendFile(path.join(RECEIPTS, req.params.name));
+}

@@ -1,0 +1,3 @@
+export function sourceOf(request: Request): URL {
+  return new URL(new URL(request.url).searchParams.get("src")!);
+}

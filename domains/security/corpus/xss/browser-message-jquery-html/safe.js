@@ -1,5 +1,0 @@
-import $ from "jquery";
-
-window.onmessage = function ({ data }) {
-  $("#status").text(data.status);
-};

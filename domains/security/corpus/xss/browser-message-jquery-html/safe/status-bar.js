@@ -1,0 +1,13 @@
+import $ from "jquery";
+
+export class StatusBar {
+  #element;
+
+  constructor(selector) {
+    this.#element = $(selector);
+  }
+
+  show(status) {
+    this.#element.text(status);
+  }
+}

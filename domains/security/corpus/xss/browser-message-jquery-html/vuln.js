@@ -1,5 +1,0 @@
-import $ from "jquery";
-
-window.onmessage = function ({ data }) {
-  $("#status").html(data.status);
-};
