@@ -1,9 +1,10 @@
-"""Jinja, Nunjucks and Django templates.
+"""Jinja, Nunjucks, Django, EJS, Handlebars, Mustache and Pug templates.
 
-A template exports one function of `%context` and `%escapes`, which returns what the template defines.
+A template exports one function of its context and of whether it escapes, which returns what it defines.
 Printing, filters and custom tags are calls into `template`, `template.filters` and `template.tags`.
 """
 
+import importlib
 import re
 
 from contract.code import ir
@@ -12,9 +13,21 @@ from contract.code.languages.template.resolver import TemplateResolver
 
 _INLINE_SCRIPT = re.compile(rb"<script(?:\s[^<>]{0,500})?>\s*[^\s<]", re.IGNORECASE)
 
+_TRANSLATORS = {
+    "ejs": "ejs",
+    **dict.fromkeys(["hbs", "handlebars", "mustache"], "handlebars"),
+    **dict.fromkeys(["pug", "jade"], "pug"),
+}
 
-def _lower(_path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
+
+def _lower(path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
     # Imported here, so that a scan whose files are all cached never compiles the scanners.
+    if translator := _TRANSLATORS.get(path.rpartition(".")[2].lower()):
+        from contract.code.languages.template.script import Script
+
+        script = Script(source)
+        importlib.import_module(f"{__name__}.{translator}").translate(script)
+        return script.lower()
     from contract.code.languages.template.statements import lower_template
 
     return lower_template(source)
