@@ -1,0 +1,10 @@
+on: issue_comment
+jobs:
+  label:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/github-script@v7
+        with:
+          script: |
+            const command = `${{ github.event.comment.body }}`;
+            core.info(command.split(" ")[0]);

@@ -1,0 +1,15 @@
+on:
+  workflow_run:
+    workflows: [Tests]
+    types: [completed]
+jobs:
+  publish:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          ref: ${{ github.event.workflow_run.head_sha }}
+          allow-unsafe-pr-checkout: true
+      - run: ./scripts/publish-docs
+        env:
+          DOCS_TOKEN: ${{ secrets.DOCS_TOKEN }}

@@ -1,0 +1,1 @@
+"""Find where GitHub Actions runs text or code that an outsider wrote."""
