@@ -18,7 +18,7 @@ REMARK = b" This line says nothing."
 _PLAIN_STRING = re.compile(rb"""(["'])[^"'\\\n]*\1""")
 _SWAPPED_QUOTES = bytes.maketrans(b"\"'", b"'\"")
 # What a tool reads, and so is no mere comment.
-_DIRECTIVE = re.compile(rb"^#!|coding[:=]|@|^///")
+_DIRECTIVE = re.compile(rb"^#!|coding[:=]|@|^///|^//go:")
 _MUST_COME_FIRST = (b"#!", b"<?", b"---", b"\xef\xbb\xbf")
 
 

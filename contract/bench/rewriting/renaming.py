@@ -6,7 +6,7 @@ A name changes in all files or in none. The queries give each `name` node its ro
 - `member`, `keyword` and `foreign` are spelt like variables and are none, so they never change.
 - `imported` comes from the `origin` of its `import`; `exported` may be asked for from outside.
 - `shorthand` is a key and a variable at once; `kept` must stay as it is.
-- `reflection` can reach local variables through `text`.
+- `reflection` can reach local variables through `text`; every word of `mentions` may be a name, and stays.
 """
 
 import hashlib
@@ -44,6 +44,7 @@ def _free_to_change(parsed: Iterable[Syntax], others: Iterable[bytes], modules: 
         reached_by_name |= seen["in function"]
     staying = [
         seen["kept"],
+        {word for text in seen["mentions"] for word in _WORD.findall(text)},
         seen["unbound"],
         seen["in class"],
         seen["in module"] & seen["member"],
@@ -59,8 +60,7 @@ def _free_to_change(parsed: Iterable[Syntax], others: Iterable[bytes], modules: 
 def _sightings(syntax: Syntax, modules: set[bytes]) -> Iterator[tuple[str, Node]]:
     """The queries' roles, and what follows from the scopes."""
     roles = syntax.roles
-    for role in ("kept", "member", "keyword", "parameter", "exported", "shorthand", "reflection", "text"):
-        yield from ((role, node) for node in roles[role])
+    yield from ((role, node) for role, nodes in tuple(roles.items()) if role != "imported" for node in nodes)
     scopes = roles["module"] | roles["function"] | roles["class"]
     bound: set[tuple[Node | None, bytes]] = set()
     for node in roles["definition"] | roles["parameter"] | roles["variable"]:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import tree_sitter_c
+import tree_sitter_go
+import tree_sitter_java
 import tree_sitter_javascript
 import tree_sitter_python
 import tree_sitter_typescript
@@ -20,6 +23,9 @@ _DIALECTS = {
     "javascript": (tree_sitter_javascript.language, ["ecmascript", "javascript", "jsx"], b"//"),
     "typescript": (tree_sitter_typescript.language_typescript, ["ecmascript", "typescript"], b"//"),
     "tsx": (tree_sitter_typescript.language_tsx, ["ecmascript", "typescript", "jsx"], b"//"),
+    "go": (tree_sitter_go.language, ["go"], b"//"),
+    "java": (tree_sitter_java.language, ["java"], b"//"),
+    "c": (tree_sitter_c.language, ["c"], b"//"),
 }
 
 

@@ -48,3 +48,4 @@
 (program (_) @statement)
 (statement_block (_) @statement)
 (arguments) @arguments
+(if_statement) @branch

@@ -49,3 +49,4 @@
 (module (_) @statement)
 (block (_) @statement)
 (argument_list) @arguments
+(if_statement) @branch
