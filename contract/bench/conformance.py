@@ -6,16 +6,17 @@ from typing import Literal
 
 from pydantic import Field
 
+from contract.bench.admission import untested_claims
 from contract.bench.corpus import Cell, Files, Part, Twin
 from contract.bench.rewriting.cosmetics import restyle, restyled_lines
 from contract.bench.rewriting.renaming import rename
-from contract.bench.suite import Suite, is_deterministic
-from contract.bench.taxonomy import classes_file
+from contract.bench.suite import Suite
 from contract.bench.trials import Trial, run_trials
 from contract.datafiles import DataModel
 from contract.errors import suggest
 from contract.finding import Finding
-from contract.rules import Status
+
+ADMISSION = "admission"
 
 
 class Failure(DataModel):
@@ -73,37 +74,14 @@ def check_suite(suite: Suite) -> Conformance:
         other_band=sum(not suite.band_ran(cell) for cell in suite.cells),
         not_renamed=sum(not check.renamed for check in checks),
         outdated_marks=tuple(mark for check in checks for mark in check.outdated_marks),
-        failures=(*(failure for check in checks for failure in check.failures), *check_admission(suite)),
+        failures=(*(failure for check in checks for failure in check.failures), *admission_failures(suite)),
     )
 
 
-def check_admission(suite: Suite) -> Iterator[Failure]:
-    """What lacks cells. Only the whole of a domain's own corpus can tell."""
-    if not suite.cells:
-        problem = "there is no cell; add one: audit-bench new cell"
-        yield Failure(subject=suite.domain.name, case="admission", problem=problem)
-    if suite.request.filters or suite.request.corpus:
-        return
-    admitted = [cell for cell in suite.cells if suite.admits(cell)]
-    for detector in suite.detectors:
-        own = [cell for cell in admitted if suite.is_meant_for(cell, detector)]
-        problems = [
-            (detector.name, f'claims the class "{name}"; add it to {classes_file(suite.domain)}')
-            for name in sorted(detector.classes - suite.taxonomy.by_id.keys())
-        ]
-        if not own:
-            problems.append(
-                (detector.name, "the detector has no admitted cell; add one: audit-bench new cell")
-            )
-        # A model is asked about a class, and picks among its rules as it likes.
-        tested = {cell.label.rule if is_deterministic(detector) else cell.label.class_ for cell in own}
-        problems += [
-            (rule.id, "the rule is enabled, and no admitted cell names it; add one, or put it in shadow")
-            for rule in detector.rules
-            if rule.status == Status.ENABLED
-            and (rule.id if is_deterministic(detector) else rule.class_) not in tested
-        ]
-        yield from (Failure(subject=name, case="admission", problem=problem) for name, problem in problems)
+def admission_failures(suite: Suite) -> list[Failure]:
+    return [
+        Failure(subject=name, case=ADMISSION, problem=problem) for name, problem in untested_claims(suite)
+    ]
 
 
 def check_cell(suite: Suite, cell: Cell) -> CellCheck:

@@ -74,11 +74,12 @@ def _recommend(rule: Rule, results: Sequence[CellResult]) -> Recommendation:
 
 
 def _best_floor(rule: Rule, results: Sequence[CellResult]) -> tuple[Action, float | Reachability, str] | None:
+    """A floor that lets nothing through would turn the rule off by another name, so it is never chosen."""
     now = _effect(rule, results)
     better = [
         (effect, action, value)
         for action, value, changed in _alternatives(rule, results)
-        if (effect := _effect(changed, results)).improves_on(now)
+        if (effect := _effect(changed, results)).improves_on(now) and any(effect.caught)
     ]
     if not better:
         return None

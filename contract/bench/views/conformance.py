@@ -1,6 +1,6 @@
 """What failed admission, and why."""
 
-from contract.bench.conformance import Conformance
+from contract.bench.conformance import ADMISSION, Conformance
 from contract.bench.views.layout import write_heading, write_rows, write_verdict
 from contract.reports.page import Page, Style
 from contract.wording import count
@@ -20,9 +20,11 @@ def write_conformance(page: Page, result: Conformance) -> None:
     }
     write_rows(page, "Excused", (f"{count(n, 'cell')} {reason}" for reason, n in excused.items() if n))
     if result.not_renamed:
-        write_rows(page, "Not renamed", [f"{count(result.not_renamed, 'cell')} with no name to change"])
-    write_rows(page, "Right now", (f"{mark} can go" for mark in result.outdated_marks))
+        write_rows(
+            page, "Not renamed", [f"{count(result.not_renamed, 'cell')} in which no name could be changed"]
+        )
+    write_rows(page, "Mended", (f"{mark} can go" for mark in result.outdated_marks))
     summary = f"{result.conforming} of {count(result.cells, 'cell')} conform"
-    if others := sum(failure.case == "admission" for failure in result.failures):
+    if others := sum(failure.case == ADMISSION for failure in result.failures):
         summary += f"; {count(others, 'other failure')}"
     write_verdict(page, "failed" if result.failures else "passed", [summary])

@@ -54,7 +54,7 @@ def _square(square: Square, span: int = 1) -> str:
         details += f". Recall: {Rate.of(square.caught, square.pairs)}. Safe twins flagged: {square.flagged:g}"
     elif square.state == State.UNMEASURED:
         shade, headline = "unmeasured", "UNMEASURED"
-        remark = f"{square.pairs} of {MIN_PAIRS} pairs" if square.tried_by else "not run"
+        remark = "not run" if square.pairs and not square.tried_by else f"{square.pairs} of {MIN_PAIRS} pairs"
     else:
         shade, headline, remark = "none", "no detector", count(square.pairs, "pair") if square.pairs else ""
     if span > 1:
