@@ -52,6 +52,8 @@ class Target:
     progress: Progress = no_progress
     """Call it with a label, the work done and the total."""
     memory: Memory = field(default_factory=dict, repr=False)
+    data: Path | None = None
+    """Where outside data, such as advisories, is to be read in place of the user's own."""
     _built: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, repr=False)
 
     def read(self, path: str) -> bytes:

@@ -38,7 +38,7 @@ def run_trials(suite: Suite, cell: Cell, files: Files) -> list[Trial]:
     detectors = [detector.name for detector in suite.detectors_for(cell)]
     if not detectors:
         return [Trial()]
-    options = Options(only=detectors, jobs=1, own_domains=suite.request.own_domains)
+    options = Options(only=detectors, jobs=1, own_domains=suite.request.own_domains, data=cell.data)
     with TemporaryDirectory(prefix="audit-bench-") as scratch:
         root = Path(scratch).resolve()
         for path, content in files.items():

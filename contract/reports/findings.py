@@ -32,8 +32,12 @@ class FindingWriter:
             self._occurrence(finding)
         self.page.gap()
         for finding in findings[in_full:]:
+            subject = f"  {finding.subject} in {finding.symbol}" if finding.subject and finding.symbol else ""
             self.page.line(
-                "  also at ", (self.where(finding.place), Style.PLACE), (f"  {finding.id}", Style.FAINT)
+                "  also at ",
+                (self.where(finding.place), Style.PLACE),
+                subject,
+                (f"  {finding.id}", Style.FAINT),
             )
         self.page.gap()
         self.page.paragraph(("  Why  ", Style.STRONG), first.why)

@@ -34,7 +34,7 @@ def prepare(scope: Scope, options: Options, progress: Progress, project: Project
     inventory = take_inventory(scope, settings.exclude, {*settings.include, *options.include}, cache)
     workers = Workers(options.jobs or default_jobs())
     memory = {} if options.memory is None else options.memory
-    target = Target(scope.root, inventory.files, workers, cache, progress, memory)
+    target = Target(scope.root, inventory.files, workers, cache, progress, memory, options.data)
     return Scan(project, scope, options, inventory, target)
 
 

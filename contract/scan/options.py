@@ -19,5 +19,7 @@ class Options:
     """One for each core, if unset."""
     use_cache: bool = False
     own_domains: Sequence[Path] = ()
+    data: Path | None = None
+    """A folder that stands in for the outside data that the user has fetched, as a corpus cell's does."""
     memory: Memory | None = None
     """Shared by the scans that are to keep each other's work warm."""

@@ -1,8 +1,9 @@
 """The `[security]` table of a project's configuration."""
 
+from datetime import date
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from contract.configuration import ProjectFile
 from contract.datafiles import DataModel
@@ -10,6 +11,7 @@ from contract.finding import Confidence, Reachability
 from contract.rules import Status
 
 Weight = Annotated[float, Field(ge=0, le=1_000_000)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -56,6 +58,22 @@ class ScoreSettings(DataModel):
     reach: Reach = Field(default_factory=Reach)
 
 
+class AdvisoryException(DataModel):
+    """An advisory that the project knowingly lives with, by its id or any alias."""
+
+    advisory: Text
+    package: Text | None = None
+    reason: Text
+    until: date | None = None
+    """The last day on which it holds, in UTC."""
+
+
+class DependencySettings(DataModel):
+    development: bool = True
+    """Whether to report flaws of packages that only development needs. Malware is reported regardless."""
+    exceptions: tuple[AdvisoryException, ...] = ()
+
+
 class SecuritySettings(DataModel):
     models: tuple[ProjectFile, ...] = ()
     """The project's own sources, sinks and sanitisers, as absolute paths."""
@@ -64,6 +82,7 @@ class SecuritySettings(DataModel):
     """Whether public functions are entry points; detected when unset."""
     policy: ProjectFile | None = None
     ledger: ProjectFile | None = None
+    dependencies: DependencySettings = Field(default_factory=DependencySettings)
     floors: Floors = Field(default_factory=Floors)
     overrides: dict[str, Tuning] = Field(default_factory=dict)
     score: ScoreSettings = Field(default_factory=ScoreSettings)

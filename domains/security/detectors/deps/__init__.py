@@ -1,0 +1,1 @@
+"""The `deps` detector: the packages that lockfiles pin, against known advisories."""

@@ -1,0 +1,1 @@
+"""OSV advisories: fetched, stored, and compared with versions."""

@@ -1,0 +1,1 @@
+"""Read what a project installs, with one module for each format."""
