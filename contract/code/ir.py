@@ -331,7 +331,11 @@ class Namespace(Node):
 
 
 class Class(Node):
-    """`fields` has the declared types in order; `writers` has the methods that assign each field."""
+    """`fields` has the declared types in order; `writers` has the methods that assign each field.
+
+    A class that is `part_of` another holds methods that are defined away from it. Any class that has all
+    the methods that an interface `requires` counts as its heir.
+    """
 
     name: str
     symbol: str
@@ -340,6 +344,8 @@ class Class(Node):
     namespace: Namespace
     fields: dict[str, Expression]
     writers: dict[str, list[int]]
+    part_of: Expression | None = None
+    requires: list[str] = []
 
 
 class Module(Node):
@@ -358,8 +364,11 @@ class Outline(Node):
 
     `imports` pairs a specifier with a name taken from it, or with "". `methods` maps a method's name to
     the indexes of the classes that define it. `error_lines` are the lines where parsing had to recover.
+    `defines` has the names that it shares with the other files of its `package`.
     """
 
     imports: list[tuple[str, str]]
     methods: dict[str, list[int]]
     error_lines: list[int]
+    package: str = ""
+    defines: list[str] = []

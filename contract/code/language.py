@@ -62,10 +62,14 @@ class Language:
     # Text that shows that a file is a test, whatever it registers.
     test_marks: re.Pattern[str] | None = None
     embeds: Embedding | None = None
+    # Where files share their names: the package that a file is in, spelt as the resolver spells it.
+    package_of: Callable[[str, ir.Outline], str] | None = None
+    # Whether declared types hold at run time, and choose among functions of one name.
+    is_typed: bool = False
 
 
 # Dialects share the folder of the language that they extend.
-_DIALECTS = dict.fromkeys(("typescript", "vue", "svelte", "astro"), "javascript")
+_DIALECTS = dict.fromkeys(("typescript", "vue", "svelte", "astro"), "javascript") | {"cpp": "c"}
 
 
 @functools.cache

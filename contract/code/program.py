@@ -54,6 +54,7 @@ class Program:
         self._modules: dict[str, ir.Module] = {}
         self._resolvers: dict[str, Resolver] = {}
         self._methods: dict[tuple[str, str], list[MethodHome]] = {}
+        self._packages: dict[str, dict[str, list[str]]] = {}
 
     def has(self, path: str) -> bool:
         return path in self._encoded
@@ -78,6 +79,14 @@ class Program:
         if language.name not in self._resolvers:
             self._resolvers[language.name] = language.resolver(self.target)
         return self._resolvers[language.name]
+
+    def resolve(self, specifier: str, importer: str) -> str | None:
+        language = self.language(importer)
+        module = self.resolver(language).resolve(specifier, importer)
+        return None if language.package_of and module not in self._packages else module
+
+    def files_defining(self, name: str, package: str) -> list[str]:
+        return self._packages[package].get(name, []) if package in self._packages else []
 
     def classes_defining(self, method: str, language: Language) -> list[MethodHome]:
         return self._methods.get((language.name, method), [])
@@ -116,6 +125,10 @@ class Program:
         self._encoded[path] = bytes(lowered.module)
         if lowered.embedded:
             self._index(path + _EMBEDDED, lowered.embedded)
+        if package_of := self.language(path).package_of:
+            package = self._packages.setdefault(package_of(path, lowered.outline), {})
+            for name in lowered.outline.defines:
+                package.setdefault(name, []).append(path)
         language = self.language(path).name
         for method, classes in lowered.outline.methods.items():
             self._methods.setdefault((language, method), []).extend(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.taint import containers, entries, functions, library, members
+from domains.security.taint import containers, entries, functions, library, members, overloads
 from domains.security.taint.catalog import Api, Behaviour
 from domains.security.taint.conditions import applies
 from domains.security.taint.frame import Frame
@@ -41,6 +41,8 @@ _CALL_METHOD = "__call__"
 
 
 def call(frame: Frame, callee: Value, invocation: Invocation) -> Value:
+    if frame.language.is_typed:
+        callee = overloads.chosen(frame, callee, invocation)
     if len(callee.referents) == 1:
         return _call_one(frame, callee, callee.referents[0], invocation) or _unresolved(
             frame, callee, invocation
@@ -189,6 +191,8 @@ def call_super(frame: Frame, name: str, invocation: Invocation) -> Value:
 def _construct(frame: Frame, own: ClassRef, invocation: Invocation) -> Value:
     instance = Value(referents=(Instance(own, exact=True),))
     constructor = frame.engine.classes.attribute(own, frame.language.constructor) or UNKNOWN
+    if frame.language.is_typed:
+        constructor = overloads.chosen(frame, constructor, invocation)
     for referent in constructor.referents:
         if isinstance(referent, FunctionRef):
             return functions.construct(frame, referent, instance, invocation)

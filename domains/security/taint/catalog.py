@@ -100,6 +100,8 @@ class Catalog:
             self.api(name)
         for file in files:
             self._add(file, kinds)
+        if any(file.capitalised_functions for file in files):
+            self._tell_functions_from_types(files)
         self.globals = self.api("global")
         # Members that mean the same on any object whose type is not known.
         self.any_object = self.api(ANY)
@@ -156,6 +158,12 @@ class Catalog:
             if flow.returns:
                 self.api(flow.returns).is_type = True
 
+    def _tell_functions_from_types(self, files: list[ModelFile]) -> None:
+        rows = (row for file in files for row in _rows(file))
+        for name in (name for row in rows for name in _names(row.names) if name.endswith("()")):
+            api = self.api(name.removesuffix("()"))
+            api.is_type &= bool(api.members or api.base)
+
     def _behaviours(self, row: Row) -> list[Behaviour]:
         # Two names of a row may be aliases of each other, and the row must apply only once.
         found: dict[int, Behaviour] = {}
@@ -186,6 +194,6 @@ def _types_named(file: ModelFile) -> Iterator[str]:
         for condition in row.when:
             yield from _names(condition.type or ())
     for convention in file.conventions:
-        yield from convention.bases
+        yield from (*convention.bases, *convention.takes)
     for style in file.styles.values():
         yield from (*style.parameters, *style.named.values(), *style.injectors)

@@ -32,7 +32,9 @@ class Classes:
         return None if index is None else self.at(function.path, index)
 
     def at(self, path: str, index: int) -> ClassRef:
-        return ClassRef(path, self._engine.program.module(path).classes[index])
+        definition = self._engine.program.module(path).classes[index]
+        wholes = self._names.expression(path, definition.part_of).referents if definition.part_of else ()
+        return next((whole for whole in wholes if isinstance(whole, ClassRef)), ClassRef(path, definition))
 
     def lineage(self, own: ClassRef) -> tuple[Ancestor, ...]:
         """The class and its ancestors, in the order in which members are looked up."""
@@ -122,8 +124,14 @@ class Classes:
         if not homes or len(homes) > _NAMESAKES_PER_OVERRIDE * most:
             return []
         classes = [self.at(*home) for home in homes]
-        heirs = [other for other in classes if other != own and own in self.lineage(other)]
+        heirs = [other for other in classes if other != own and self._is_heir(other, own)]
         return heirs if len(heirs) <= most else []
+
+    def _is_heir(self, other: ClassRef, own: ClassRef) -> bool:
+        required = {name for known in self._own_lineage(own) for name in known.definition.requires}
+        if required and not own.definition.fields:
+            return required.issubset(self.attribute_names(other))
+        return own in self.lineage(other)
 
     def enforced_by(self, declared: Value, frame: Frame) -> int:
         """The facets that a value cannot harm once a framework has checked it against this type."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contract.code import ir
 from domains.security.taint import regexes
 from domains.security.taint.catalog import Api, expand
 from domains.security.taint.frame import Frame
@@ -62,6 +63,8 @@ def _is_of_note(frame: Frame, value: Value, condition: Condition) -> bool:
         counts = [len(r.function.parameters) for r in value.referents if isinstance(r, FunctionRef)]
         if not counts or condition.parameters not in (None, *counts):
             return False
+    if condition.does_nothing and not any(_does_nothing(referent) for referent in value.referents):
+        return False
     taints = frame.content(value)
     if condition.harms and not any(taint.live & frame.kinds.masks[condition.harms] for taint in taints):
         return False
@@ -71,3 +74,11 @@ def _is_of_note(frame: Frame, value: Value, condition: Condition) -> bool:
     if condition.marked and not all(taint.live & frame.kinds.masks[condition.marked] for taint in harmful):
         return False
     return condition.tainted is None or condition.tainted == bool(harmful)
+
+
+def _does_nothing(referent: object) -> bool:
+    """Whether it is a function that is empty, or that only says yes."""
+    match referent.function.body if isinstance(referent, FunctionRef) else None:
+        case [] | [ir.Return(value=ir.Constant(value=True | None))]:
+            return True
+    return False

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.taint import containers, functions, validation
+from domains.security.taint import containers, functions, overloads, validation
 from domains.security.taint.catalog import ANY, Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.hits import ENTRY, Hit, add_hit
@@ -137,6 +137,8 @@ def convention_for(frame: Frame, function: FunctionRef) -> Convention | None:
         if not _fits_file(frame, function.path, convention):
             continue
         if convention.listed and not project.is_listed(function, convention):
+            continue
+        if convention.takes and not overloads.takes(frame, function, convention.takes):
             continue
         if convention.bases:
             types = list(frame.engine.classes.library_types(frame.engine.general_receiver(function)))

@@ -226,7 +226,7 @@ class Evaluator(Frame):
         return value
 
     def _class(self, node: ir.ClassValue) -> Value:
-        return Value(referents=(self.engine.classes.at(self.path, node.index),))
+        return Value(referents=(ClassRef(self.path, self.module.classes[node.index]),))
 
     def _super(self, _node: ir.Super) -> Value:
         parameters = self.function.parameters if self.function else []
@@ -237,7 +237,10 @@ class Evaluator(Frame):
         )
 
     def _typed(self, node: ir.Typed) -> Value:
-        return typed(self.evaluate(node.value), self.engine.names.declared(self.path, node.annotation))
+        value, declared = self.evaluate(node.value), self.engine.names.declared(self.path, node.annotation)
+        if value.taints and self.language.is_typed:
+            value = self.kinds.cleaned(value, self.engine.classes.enforced_by(declared, self))
+        return typed(value, declared)
 
     def _unwrapped(self, node: ir.Await | ir.Spread) -> Value:
         return self.evaluate(node.value)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from domains.security.taint import containers, entries, guards
+from domains.security.taint import builders, containers, entries, guards
 from domains.security.taint.catalog import Behaviour
 from domains.security.taint.conditions import applies
 from domains.security.taint.frame import Frame
@@ -14,7 +14,16 @@ from domains.security.taint.operations import OPERATIONS
 from domains.security.taint.referents import FunctionRef
 from domains.security.taint.schema import Callback, Flow, Sink
 from domains.security.taint.taints import Taints, merge
-from domains.security.taint.values import UNKNOWN, Value, holding, join_all, map_taints, tainted, with_field
+from domains.security.taint.values import (
+    NO_CONSTANT,
+    UNKNOWN,
+    Value,
+    holding,
+    join_all,
+    map_taints,
+    tainted,
+    with_field,
+)
 
 _SOURCE_NOTES = {
     "input": "untrusted input",
@@ -89,6 +98,8 @@ def contents(frame: Frame, values: list[Value]) -> Taints:
 
 def _sink(frame: Frame, sink: Sink, invocation: Invocation) -> None:
     values = [value for value in invocation.select_all(frame, sink.args) if value.taints or value.inner]
+    if sink.unless_it_fits and (room := invocation.select(frame, sink.unless_it_fits)):
+        values = [value for value in values if not builders.fits(value, room)]
     if (sink.args and not values) or not applies(frame, sink, invocation):
         return
     marks = frame.kinds.masks[sink.marked] if sink.marked else 0
@@ -158,7 +169,8 @@ def _fill(frame: Frame, flow: Flow, invocation: Invocation, produced: Value) -> 
     if filled is None or not (produced.is_tainted or flow.returns or flow.keeps):
         return filled or UNKNOWN
     referents = (frame.catalog.api(flow.returns),) if flow.returns else filled.referents
-    filled = replace(filled, taints=merge(filled.taints, frame.content(produced)), referents=referents)
+    taints = merge(filled.taints, frame.content(produced))
+    filled = replace(filled, taints=taints, referents=referents, constant=NO_CONSTANT, texts=produced.texts)
     for name, selector in flow.keeps.items():
         filled = with_field(filled, name, invocation.select(frame, selector) or UNKNOWN)
     if place:

@@ -12,7 +12,7 @@ from domains.security.taint.catalog import Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.referents import ClassRef, ModuleRef
 from domains.security.taint.types import instances_of
-from domains.security.taint.values import FOREIGN_CODE, NO_CONSTANT, UNKNOWN, Value, holding, join
+from domains.security.taint.values import FOREIGN_CODE, NO_CONSTANT, UNKNOWN, Value, holding, join, join_all
 
 if TYPE_CHECKING:
     from domains.security.taint.engine import Engine
@@ -36,7 +36,8 @@ class Names:
 
     def in_module(self, path: str, name: str) -> Value | None:
         if not self._engine.program.has(path):
-            return None
+            homes = self._engine.program.files_defining(name, path)
+            return join_all([self.in_module(home, name) or UNKNOWN for home in homes]) if homes else None
         module = self._engine.program.module(path)
         if name in module.namespace.bindings:
             return self._memo.get((path, name), self._bound, path, module.namespace, name, None)
@@ -60,7 +61,11 @@ class Names:
         if key not in self._imports:
             resolver = self._engine.program.resolver(frame.language)
             api = frame.catalog.find(resolver.external_name(specifier))
-            path = None if specifier.startswith(".") and api else resolver.resolve(specifier, frame.path)
+            path = (
+                None
+                if specifier.startswith(".") and api
+                else self._engine.program.resolve(specifier, frame.path)
+            )
             value = api.value if api else FOREIGN_CODE
             if path is not None:
                 # A folder of the project may share its name with a library, and only running would tell.

@@ -7,7 +7,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from domains.security.taint import callbacks, containers, reflection, regexes, rendering, text, validation
+from domains.security.taint import (
+    builders,
+    callbacks,
+    containers,
+    reflection,
+    regexes,
+    rendering,
+    settings,
+    text,
+    validation,
+)
 from domains.security.taint.frame import Frame
 from domains.security.taint.guards import safe_if_matching
 from domains.security.taint.invocation import Invocation
@@ -96,6 +106,13 @@ def _element(owner: Value, key: Value) -> Value:
     return containers.any_value(owner) if key.key is None else containers.at_key(owner, key.key)
 
 
+def _at(frame: Frame, _flow: Flow, call: Invocation, owner: Operand, key: Operand) -> Value:
+    owner = owner or UNKNOWN
+    return (
+        frame.member(owner, key.key, call.at) if key and key.key is not None else containers.any_value(owner)
+    )
+
+
 def _get_nested(_frame: Frame, _flow: Flow, _call: Invocation, owner: Operand, *keys: Operand) -> Value:
     value = owner or UNKNOWN
     for key in keys:
@@ -147,7 +164,7 @@ def _percent_format(frame: Frame, _flow: Flow, call: Invocation, template: Opera
     position = next(
         (index for index, argument in enumerate(call.arguments) if argument is template), len(call.arguments)
     )
-    values = call.arguments[position + 1 :]
+    values = call.arguments[position + 1 :] + ([call.more] if call.more else [])
     if not values or not template:
         return template or UNKNOWN
     return text.percent_format(
@@ -250,6 +267,10 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "elements": _elements,
     "tuple": _tuple,
     "concatenate": _concatenate,
+    "append-text": builders.append_text,
+    "new-text": builders.new_text,
+    "at": _at,
+    "setting": settings.look_up,
     "format": _format,
     "percent-format": _percent_format,
     "join": _join,

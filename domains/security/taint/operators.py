@@ -29,6 +29,7 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "-": operator.sub,
     "*": operator.mul,
     "neg": operator.neg,
+    "quotient": lambda top, bottom: int(top / bottom) if isinstance(top + bottom, int) else top / bottom,
 }
 _LARGEST_NUMBER = 2**53
 
@@ -67,7 +68,7 @@ def _folded(symbol: str, operands: list[Value]) -> Value | None:
         if symbol in _ARITHMETIC and not any(isinstance(constant, str) for constant in constants):
             number = sum(constants) if symbol == "+" else _ARITHMETIC[symbol](*constants)
             return computed(number, operands) if abs(number) < _LARGEST_NUMBER else None
-    except TypeError:
+    except (TypeError, ZeroDivisionError):
         pass
     return None
 
@@ -87,6 +88,8 @@ def _usual_result(frame: Frame, symbol: str, operands: list[Value]) -> Value:
     if symbol == "|":
         is_mapping = Shape.MAPPING in (left.shape, operands[1].shape)
         return containers.updated(left, operands[1]) if is_mapping else _either(left, operands[1])
+    if symbol == "result":
+        return _one_result(left, operands[1].key or 0, is_last=bool(operands[2].constant))
     if symbol == "keys":
         return containers.sequence_of(containers.any_key(left))
     if symbol == "slice":
@@ -95,6 +98,13 @@ def _usual_result(frame: Frame, symbol: str, operands: list[Value]) -> Value:
     for operand in operands:
         taints = merge(taints, frame.content(operand))
     return tainted(taints)
+
+
+def _one_result(whole: Value, position: int | str, is_last: bool) -> Value:
+    """One of a call's several results. A library's call has one value, and then what says how it went."""
+    if results := whole.field("%results"):
+        return containers.at_key(results, position)
+    return Value(if_true=whole.if_true, if_false=whole.if_false) if is_last else whole
 
 
 def _either(left: Value, right: Value) -> Value:

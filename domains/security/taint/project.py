@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import posixpath
 import re
 from collections.abc import Iterable
@@ -15,6 +16,8 @@ from contract.errors import UnreadableFileError
 from domains.security.taint.catalog import Api, Catalog, expand, snake_case
 from domains.security.taint.referents import FunctionRef
 from domains.security.taint.schema import Convention
+
+_SETTING = re.compile(r"^[ \t]*+([\w.-]++)[ \t]*+[=:]([^\n]*)", re.MULTILINE)
 
 
 class Project:
@@ -63,6 +66,17 @@ class Project:
                     for name in convention.listed.findall(self._program.target.text(path)):
                         listing.setdefault(name.rpartition(".")[2], []).append(name)
         return listing
+
+    @functools.cached_property
+    def settings(self) -> dict[str, list[str]]:
+        """The values that the project's properties files give to each key."""
+        found: dict[str, list[str]] = {}
+        for path, file in self._program.target.files.items():
+            if path.endswith(".properties") and file.role == "source":
+                with contextlib.suppress(UnreadableFileError):
+                    for key, value in _SETTING.findall(self._program.target.text(path)):
+                        found.setdefault(key, []).append(value.strip())
+        return found
 
     def model_of(self, function: FunctionRef, catalog: Catalog) -> Api | None:
         """The rows that a team wrote for one of its own functions, under any tail of its dotted name."""

@@ -70,6 +70,7 @@ class Condition(Table):
     marked: str | None = None
     harms: str | None = None
     function: bool = False
+    does_nothing: bool = False
     parameters: int | None = None
     discarded: bool = False
     backtracks: Literal["search", "match", "fullmatch"] | None = None
@@ -98,6 +99,7 @@ class Sink(Row):
     args: list[Argument] = []
     marked: str | None = None
     certain: bool = False
+    unless_it_fits: Argument | None = None
 
 
 class Sanitizer(Row):
@@ -163,6 +165,7 @@ class Convention(Table):
     signature: Pattern | None = None
     exports: list[str] = []
     bases: list[str] = []
+    takes: list[str] = []
     imports: list[str] = []
     file: Pattern | None = None
     listed: Pattern | None = None
@@ -215,6 +218,8 @@ class Word(Table):
 class ModelFile(Table):
     version: Literal[1]
     language: str | None = None
+    # Whether functions are spelt with a capital too, so that only a name with members is a type's.
+    capitalised_functions: bool = False
     # For each kind of sink, its facets; for each facet, the sets of characters without which it is safe.
     kinds: dict[str, dict[str, list[str]]] = {}
     groups: dict[str, list[str]] = {}

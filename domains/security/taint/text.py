@@ -13,7 +13,10 @@ from domains.security.taint.values import HOLE, MOST_TEXTS, NO_CONSTANT, UNKNOWN
 
 _LONGEST_CONSTANT = 4000
 _KEPT_AT_EACH_END = 160
-_PERCENT_FIELD = re.compile(r"%(?:\((?P<name>[^)]*)\))?[-#0 +]*[\d*]*(?:\.[\d*]+)?(?P<conversion>[a-zA-Z%])")
+_PERCENT_FIELD = re.compile(
+    r"%(?:\((?P<name>[^)]*)\)|\[?(?P<number>\d+)[]$])?[-#0 +,]*[\d*]*(?:\.[\d*]+)?"
+    r"(?:hh|ll|[hlz](?=[diouxX]))?(?P<conversion>[a-zA-Z%])"
+)
 _FIELD_STEP = re.compile(r"[^.\[\]]+")
 
 
@@ -84,9 +87,10 @@ def percent_format(frame: Frame, template: Value, values: Value) -> Value:
     for field in _PERCENT_FIELD.finditer(form):
         parts.append(_literal(form[end : field.start()], template))
         end = field.end()
-        if field["conversion"] == "%":
-            parts.append(Value(constant="%"))
+        if field["conversion"] in "%n":
+            parts.append(Value(constant="%" if field["conversion"] == "%" else "\n"))
             continue
+        position = max(0, int(field["number"]) - 1) if field["number"] else position + field[0].count("*")
         if field["name"] is not None:
             value = containers.at_key(values, field["name"])
         else:
