@@ -52,6 +52,10 @@ class Places:
                 return symbol
         return ""
 
+    def source(self, path: str) -> bytes:
+        """The text that the spans of a file refer to."""
+        return self._source(path)[0]
+
     def _position(self, path: str, offset: int) -> tuple[int, int]:
         source, line_starts = self._source(path)
         line = bisect.bisect(line_starts, offset)

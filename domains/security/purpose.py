@@ -17,10 +17,10 @@ def _words(alternatives: str) -> re.Pattern[str]:
 
 
 _ILLUSTRATION = _words(
-    r"""(smoke|unit|load|py)?tests?|testing|e2e|cypress|playwright|specs?|fixtures?|mocks?|stories|examples?|samples?|docs?/
-    |(?<=\.)(dist|template|tmpl|tpl)|locales?|i18n|l10n|lang/|translations?|openapi|swagger"""
+    r"""(smoke|unit|load|py)?tests?|testing|e2e|cypress|playwright|specs?|fixtures?|mocks?|stories|examples?|samples?|docs?(?=/)
+    |(?<=\.)(dist|template|tmpl|tpl)|locales?|i18n|l10n|lang(?=/)|translations?|openapi|swagger"""
 )
-_DEVELOPMENT = _words(r"dev|development|devcontainer|local|demo|ci|circleci|travis|github/|benchmarks?")
+_DEVELOPMENT = _words(r"dev|development|devcontainer|local|demo|ci|circleci|travis|(?<=\.)github|benchmarks?")
 # The folders of a package's name, such as com/example/demo, say nothing of the code in them.
 _PACKAGE_FOLDERS = re.compile(r"(?<=/main/)(java|kotlin|scala)/.*/")
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from contract.lines import Lines
+from contract.search import compile_expression
 from contract.target import SourceFile
 from domains.security.detectors.secrets.names import Bar, Kind, credential_named
 from domains.security.detectors.secrets.secret import Secret
-from domains.security.detectors.secrets.shapes import compile_expression
 from domains.security.detectors.secrets.values import MAX_LENGTH, clears, looks_generated
 
 _NAME = r"([\w.-]*(?i:pass|pwd|secret|token|authorization|key)[\w.-]*)"
@@ -37,6 +37,7 @@ _SETTINGS_PATH = re.compile(
     r"conf|setting|secret|credential|application|values|database|deploy|k8s|kube|prod|wrangler"
 )
 _SCAFFOLDING = re.compile(r"compose|dockerfile|containerfile|makefile|procfile")
+_CI_PATH = re.compile(r"\.(github|circleci|travis|gitlab-ci)")
 _LOCK = re.compile(r"[.-]lock\b")
 _COMMENT = re.compile(r"[ \t]*(#|;|//|/?\*|--|<!--)")
 _EXAMPLE_HOST = re.compile(r"(^|\.)(example\.\w+|example|invalid|test)$|^host(name)?$")
@@ -59,6 +60,7 @@ def least_bar(file: SourceFile) -> Bar | None:
 
 def named_secrets(file: SourceFile, text: str, lines: Lines, least: Bar) -> Iterator[Secret]:
     needs_quotes = file.language not in (None, "shell") or file.path.endswith((".tf", ".hcl", ".gradle"))
+    is_for_firebase = "firebaseapp.com" in text
     for expression in (*_ENTRIES, _FALLBACK):
         for found in expression.finditer(text):
             name, written = found.group(1, 2)
@@ -72,7 +74,9 @@ def named_secrets(file: SourceFile, text: str, lines: Lines, least: Bar) -> Iter
                 written = written.rstrip("\"',")
                 end = start + len(written)
             value = written[1:-1] if is_quoted else written
-            if clears(value, credential.at_least(least).bar):
+            is_for_tests = credential.kind == Kind.KEY and _CI_PATH.search(file.path)
+            is_public = is_for_firebase and value.startswith("AIza")
+            if clears(value, credential.at_least(least).bar) and not (is_for_tests or is_public):
                 is_default = expression is _FALLBACK
                 use = f"the default of {name}" if is_default else f"set as {name}"
                 yield Secret(credential.kind, value, lines.place(start, end), use, is_default)

@@ -30,7 +30,6 @@ class Literals:
         self._program = program
         self._definitions = Definitions(program)
         self._places = Places(program)
-        self._sources: dict[str, bytes] = {}
         self._statements: dict[str, list[ir.Span]] = {}
         self._located: dict[ir.Node, ir.Span] = {}
 
@@ -111,9 +110,7 @@ class Literals:
     def _locate(self, literal: Term, value: str, name: str) -> ir.Span:
         """A constant has no span, so look for its text in the span round it, after its name if it has one."""
         if literal.node not in self._located:
-            if literal.path not in self._sources:
-                self._sources[literal.path] = self._program.target.text(literal.path).encode()
-            source = self._sources[literal.path]
+            source = self._places.source(literal.path)
             start, end = ir.offsets(literal.at)
             spelt = re.compile(rb"""(["'`])%s\1""" % re.escape(value.encode(errors="replace")))
             named = source.find(name.encode(), start, end) if name else -1

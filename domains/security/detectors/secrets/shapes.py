@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-import re2
-
 from contract.datafiles import DataModel
 from contract.finding import Reachability
 from contract.lines import Lines
 from contract.outcome import Match
 from contract.rules import Rule
+from contract.search import ExpressionError, compile_expression
 from contract.target import SourceFile
 from domains.security.detectors.secrets.values import is_filler
 from domains.security.purpose import Purpose, purpose_of
@@ -32,13 +31,6 @@ class _Shape(NamedTuple):
     name: str
     expression: Any
     is_key: bool
-
-
-def compile_expression(source: str | bytes) -> Any:
-    """RE2 takes linear time on hostile text, and tries all alternatives in one pass."""
-    options = re2.Options()
-    options.log_errors = False
-    return re2.compile(source, options)
 
 
 class Shapes:
@@ -85,6 +77,6 @@ def _shapes_of(rule: Rule) -> Iterator[_Shape]:
     for name, source in pattern.shapes.items():
         try:
             yield _Shape(rule.id, name, compile_expression(source), pattern.is_key)
-        except re2.error as error:
+        except ExpressionError as error:
             problem = error.args[0].decode(errors="replace")
             raise rule.error("pattern", f'"{name}": {problem}; write it in the syntax of RE2') from None

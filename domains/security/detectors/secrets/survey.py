@@ -6,17 +6,17 @@ from typing import NamedTuple
 import msgspec
 
 from contract.code.language import language_named
-from contract.decoding import UTF16_MARKS
 from contract.errors import UnreadableFileError
 from contract.lines import Lines
 from contract.outcome import Match, Skip, SkipKind
 from contract.scan.cache import content_digest
+from contract.search import compile_expression, searchable_bytes
 from contract.selection.probes import HEAD_BYTES
 from contract.target import SourceFile, Target, read_regular_file
 from domains.security.detectors.secrets import entries
 from domains.security.detectors.secrets.names import STEMS, VAGUE_STEMS, Bar
 from domains.security.detectors.secrets.secret import matches_of
-from domains.security.detectors.secrets.shapes import Shapes, compile_expression
+from domains.security.detectors.secrets.shapes import Shapes
 from domains.security.detectors.secrets.sinks import SINK_HINT
 from domains.security.purpose import Purpose, purpose_of
 
@@ -88,9 +88,7 @@ def _encoded_survey(shared: tuple[Target, Shapes], path: str) -> bytes | Skip:
 
 
 def _survey(target: Target, file: SourceFile, shapes: Shapes) -> Survey:
-    content = target.read(file.path)
-    if content.startswith(UTF16_MARKS):
-        content = target.text(file.path).encode()
+    content = searchable_bytes(target, file.path)
     survey = Survey(list(shapes.matches(file, target.text(file.path))) if shapes.occur_in(content) else [])
     least = least_bar(file)
     if least is None:

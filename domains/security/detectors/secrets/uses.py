@@ -24,6 +24,8 @@ _STORE = re.compile(r"set|put|set_(header|property|request_header)|add_header")
 _EQUALITY = re.compile(
     r"equals?|compare_digest|constant_time_compare|timing_safe_equal|strn?cmp|safe_str_cmp"
 )
+# The keys that Firebase and Algolia give out beside these are meant for every visitor's browser.
+_BROWSER_SETTINGS = frozenset({"authDomain", "indexName"})
 _PASSWORD = Credential(Kind.PASSWORD, Bar.LOGIN)
 
 
@@ -110,7 +112,7 @@ def _compared(term: Term, one: ir.Node, other: ir.Node, least: Bar = Bar.LOGIN) 
 def _entries(term: Term) -> Iterator[Use]:
     entries = term.entries()
     credentials = {name: credential for name in entries if (credential := credential_named(name))}
-    if not credentials:
+    if not credentials or not _BROWSER_SETTINGS.isdisjoint(entries):
         return
     is_connection = any(map(names_a_server, entries))
     company = {

@@ -169,6 +169,9 @@ def test_a_literal_credential_is_reported_and_does_not_block(project, path, text
         (".env.example", "DB_PASSWORD=pear2031"),
         (".env", "DB_PASSWORD=\nAPI_KEY=$OTHER\n# OLD_PASSWORD=pear\nKEY_PASSWORD=/run/secrets/key"),
         ("compose.yml", "POSTGRES_PASSWORD: shop"),
+        ("docs/k8s/secrets.yaml", "password: pear2031"),
+        (".github/workflows/ci.yml", f"SECRET_KEY: {noise(40)}"),
+        ("app.js", f'start({{ apiKey: "{noise(39)}", authDomain: "shop.firebaseapp.com" }});'),
         ("locales/de.json", '{"password": "Passwort"}'),
     ],
 )
