@@ -1,0 +1,6 @@
+import os
+
+DEBUG = "DEBUG" in os.environ
+MIDDLEWARE = ["corsheaders.middleware.CorsMiddleware"]
+CORS_ALLOW_CREDENTIALS = True
+CORS_ALLOW_ALL_ORIGINS = True

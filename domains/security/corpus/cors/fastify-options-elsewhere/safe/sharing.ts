@@ -1,0 +1,1 @@
+export const sharing = { origin: ["https://shop.internal.net"], credentials: true };

@@ -1,0 +1,1 @@
+export const sharing = { origin: true, credentials: true };

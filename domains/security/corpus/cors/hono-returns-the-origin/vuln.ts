@@ -1,0 +1,7 @@
+import { Hono } from "hono";
+import { cors } from "hono/cors";
+
+const app = new Hono();
+app.use("/api/*", cors({ origin: (caller: string) => caller, credentials: true }));
+
+export default app;

@@ -1,0 +1,11 @@
+export default {
+  async fetch(request: Request): Promise<Response> {
+    const caller = request.headers.get("Origin") ?? "";
+    return Response.json([], {
+      headers: {
+        "Access-Control-Allow-Origin": caller === "https://shop.internal.net" ? caller : "",
+        "Access-Control-Allow-Credentials": "true",
+      },
+    });
+  },
+};

@@ -1,0 +1,1 @@
+"""The headers that protect a site in the browser."""

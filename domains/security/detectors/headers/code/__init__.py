@@ -1,0 +1,1 @@
+"""The headers that an application sets itself."""

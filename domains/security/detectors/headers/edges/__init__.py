@@ -1,0 +1,1 @@
+"""What stands between an application and the browser: proxies and hosting platforms."""
