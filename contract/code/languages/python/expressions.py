@@ -120,7 +120,7 @@ class ExpressionLowering:
                 usual = ir.Collects.KEYWORD
             elif part.type == "identifier":
                 parameters.append(ir.Parameter(self.text(part), span_of(part), usual))
-            elif name := part if part.type in _COLLECTS else part.named_child(0):
+            elif name := part if part.type in _COLLECTS else next(iter(part.named_children), None):
                 collects = _COLLECTS.get(name.type, usual)
                 if collects is ir.Collects.OTHER_POSITIONS:
                     usual = ir.Collects.KEYWORD
