@@ -26,7 +26,9 @@ _ENTRIES = [
 ]
 _FALLBACK = compile_expression(r"\$\{([\w.]+):[-=]?([^}\s?+$][^}\s]*)\}")
 _ADDRESS = compile_expression(r"""\w://([^\s:/@"'`]*):([^\s/@"'`]+)@([\w.-]+)""")
-_CONNECTION = compile_expression(r"""(?i)(?:[?&;]|\w=[^\s=]+ )(?:password|pwd)=([^\s&;"'`]+)""")
+_CONNECTION = compile_expression(
+    r"""(?i)(?:(?:jdbc|sql|postgres|mongodb):[^\s"'`]*[?&;]|\w=[^\s=;&]+[; ] ?)(?:password|pwd)=([^\s&;"'`]+)"""
+)
 ADDRESS_HINT = r"://[^\s/@]*:[^\s/@]+@"
 
 _DATA = re.compile(r"\.(json[c5]?|ya?ml|toml|xml|tf|hcl|gradle)$")

@@ -187,7 +187,8 @@ def test_a_policy_in_a_meta_tag_is_read(project):
 def test_what_only_development_allows_is_quiet(project, comparison, expected):
     code = f"""
         const cors = require("cors");
-        if (process.env.NODE_ENV {comparison} "production") app.use(cors({{ origin: true, credentials: true }}));
+        if (process.env.NODE_ENV {comparison} "production")
+            app.use(cors({{ origin: true, credentials: true }}));
     """
     assert rules(project, {"app.js": code}) == expected
 
