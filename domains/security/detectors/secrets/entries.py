@@ -27,7 +27,8 @@ _ENTRIES = [
 _FALLBACK = compile_expression(r"\$\{([\w.]+):[-=]?([^}\s?+$][^}\s]*)\}")
 _ADDRESS = compile_expression(r"""\w://([^\s:/@"'`]*):([^\s/@"'`]+)@([\w.-]+)""")
 _CONNECTION = compile_expression(
-    r"""(?i)(?:(?:jdbc|sql|postgres|mongodb):[^\s"'`]*[?&;]|\w=[^\s=;&]+[; ] ?)(?:password|pwd)=([^\s&;"'`]+)"""
+    r"""(?i)(?:(?:jdbc|sql|postgres|mongodb):[^\s"'`]*[?&;]|\w=[^\s=;&]+[; ] ?)"""
+    r"""(?:password|pwd)=([^\s&;"'`]+)"""
 )
 ADDRESS_HINT = r"://[^\s/@]*:[^\s/@]+@"
 
