@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from contract import commands
+from contract.changes.revisions import change_asked_for
 from contract.configuration import LeftOutRole
 from contract.console import explaining_failures, new_app
 from contract.reports.formats import Format, ListingFormat
@@ -21,6 +22,8 @@ OwnDomains = Annotated[
 ]
 Listing = Annotated[ListingFormat, Option("--format", help="How to print the result.")]
 ProjectPath = Annotated[Path, Argument(metavar="PATH", help="The project.", show_default=False)]
+ProjectOption = Annotated[Path, Option("--path", metavar="PATH", help="The project.", show_default=False)]
+Skip = Annotated[list[str] | None, Option(metavar="DETECTOR", help="Go without this detector.")]
 Include = Annotated[
     list[LeftOutRole] | None,
     Option(metavar="ROLE", help="Also analyse test, vendored, generated or minified code."),
@@ -33,6 +36,13 @@ def scan(
         list[Path] | None,
         Argument(metavar="PATH", help="What to report on; analysis sees the whole project round it."),
     ] = None,
+    since: Annotated[
+        str | None, Option(metavar="REV", help="Report only what has changed since the merge base with REV.")
+    ] = None,
+    staged: Annotated[bool, Option("--staged", help="Report only what the index changes.")] = False,
+    allow_new_suppressions: Annotated[
+        bool, Option("--allow-new-suppressions", help="Count the suppressions that the change itself adds.")
+    ] = False,
     form: Annotated[
         Format | None, Option("--format", help="The report's form. Default: by the suffix of --output.")
     ] = None,
@@ -41,7 +51,7 @@ def scan(
     ] = None,
     everything: Annotated[bool, Option("--all", help="Show every finding and skipped file in full.")] = False,
     only: Annotated[list[str] | None, Option(metavar="DETECTOR", help="Run only this detector.")] = None,
-    skip: Annotated[list[str] | None, Option(metavar="DETECTOR", help="Go without this detector.")] = None,
+    skip: Skip = None,
     include: Include = None,
     fail_on: Annotated[
         int | None, Option(min=0, max=5, metavar="N", help="Block severity N and up, at any reachability.")
@@ -78,6 +88,7 @@ def scan(
         exit_code = commands.scan_and_report(
             paths or [Path()],
             options,
+            change_asked_for(since, staged=staged, allow_new_suppressions=allow_new_suppressions),
             form=form or Format.for_file(output),
             output=output,
             artifacts=artifacts,
@@ -107,6 +118,51 @@ def explain(
     options = Options(include=include or (), use_cache=True, own_domains=own_domains or ())
     with explaining_failures():
         commands.explain(name, path, options, form)
+
+
+@app.command()
+def baseline(
+    path: ProjectPath = Path(),
+    prune: Annotated[bool, Option("--prune", help="Only drop what is mended; add nothing.")] = False,
+    form: Listing = ListingFormat.TERMINAL,
+    skip: Skip = None,
+    own_domains: OwnDomains = None,
+) -> None:
+    """Excuse the findings that are there now, so that only later ones are reported."""
+    from contract.suppressions.baselining import write_baseline
+
+    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
+    with explaining_failures():
+        exit_code = write_baseline(path, options, form, prune=prune)
+    raise Exit(exit_code)
+
+
+@app.command()
+def triage(
+    ids: Annotated[
+        list[str] | None, Argument(metavar="ID", help="The start of a finding's id. Without any, it asks.")
+    ] = None,
+    accept: Annotated[bool, Option("--accept", help="The flaw is real, and the team lives with it.")] = False,
+    false: Annotated[bool, Option("--false", help="There is no flaw.")] = False,
+    reopen: Annotated[bool, Option("--reopen", help="Take back a decision.")] = False,
+    reason: Annotated[str, Option(metavar="TEXT", help="Why.")] = "",
+    expires: Annotated[str, Option(metavar="YYYY-MM-DD", help="The last day on which it holds.")] = "",
+    guard: Annotated[str, Option(metavar="CODE", help="It holds only while this code is there.")] = "",
+    guard_in: Annotated[
+        str, Option(metavar="FILE", help="Where the guard stands, if not on the trace.")
+    ] = "",
+    path: ProjectOption = Path(),
+    form: Listing = ListingFormat.TERMINAL,
+    skip: Skip = None,
+    own_domains: OwnDomains = None,
+) -> None:
+    """Mark findings as accepted or false, one by one or by id."""
+    from contract.suppressions.triage import Ruling, triage
+
+    ruling = Ruling(accept, false, reopen, reason, expires, guard, guard_in)
+    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
+    with explaining_failures():
+        triage(ids or (), ruling, path, options, form)
 
 
 @app.command()

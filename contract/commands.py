@@ -5,9 +5,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from contract.changes.revisions import Change
+from contract.changes.sides import scan_change
 from contract.console import emit, to_json
 from contract.discovery import discover
 from contract.errors import ConfigurationError, ExitCode, suggest
+from contract.finding import Finding
 from contract.project import open_project
 from contract.reports.catalogue import describe_rule, write_rule, write_rule_list
 from contract.reports.findings import FindingWriter
@@ -28,6 +31,7 @@ _FINDING_ID = re.compile(r"[0-9a-f]{4,}")
 def scan_and_report(
     paths: Sequence[Path],
     options: Options,
+    change: Change | None,
     *,
     form: Format,
     output: Path | None,
@@ -35,7 +39,7 @@ def scan_and_report(
     everything: bool,
 ) -> ExitCode:
     """A report that goes to a file is accompanied by the terminal report."""
-    result = _scan(paths, options)
+    result = scan_with_progress(paths, options, change)
     if artifacts:
         write_artifacts(result.report, artifacts)
     elif options.use_cache:
@@ -62,18 +66,10 @@ def explain(name: str, path: Path, options: Options, form: ListingFormat) -> Non
         data = describe_rule(project, rule)
         write_rule(page, project, rule)
     elif _FINDING_ID.fullmatch(name):
-        result = _scan([path], options)
-        findings = [finding for finding in result.report.findings if finding.id.startswith(name)]
-        if not findings:
-            raise ConfigurationError(
-                f'no finding in {path} has the id "{name}"; name the path that was scanned'
-            )
-        if len(findings) > 1:
-            raise ConfigurationError(
-                f'{len(findings)} findings have an id that starts "{name}"; give all of it'
-            )
-        data = findings[0].model_dump(mode="json")
-        FindingWriter(page, result).group(findings, in_full=1)
+        result = scan_with_progress([path], options)
+        finding = finding_named(name, result)
+        data = finding.model_dump(mode="json")
+        FindingWriter(page, result).group([finding], in_full=1)
     else:
         raise ConfigurationError(
             f'"{name}" is neither a rule nor a finding\'s id; {suggest(name, project.rules)}'
@@ -85,9 +81,22 @@ def show_schema(name: str, own_domains: Sequence[Path]) -> None:
     emit(to_json(json_schema(name, discover(*own_domains))))
 
 
-def _scan(paths: Sequence[Path], options: Options) -> ScanResult:
+def scan_with_progress(paths: Sequence[Path], options: Options, change: Change | None = None) -> ScanResult:
     with show_progress() as progress:
+        if change:
+            return scan_change(paths, change, options, progress)
         return scan(find_scope(paths), options, progress)
+
+
+def finding_named(name: str, result: ScanResult) -> Finding:
+    """The one whose id starts with `name`, be it suppressed or not."""
+    known = (*result.report.findings, *result.report.suppressed)
+    findings = [finding for finding in known if _FINDING_ID.fullmatch(name) and finding.id.startswith(name)]
+    if not findings:
+        raise ConfigurationError(f'no finding here has the id "{name}"; name the path that was scanned')
+    if len(findings) > 1:
+        raise ConfigurationError(f'{len(findings)} findings have an id that starts "{name}"; give all of it')
+    return findings[0]
 
 
 def _render(result: ScanResult, form: Format, page: Page, everything: bool) -> str:

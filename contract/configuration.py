@@ -1,5 +1,6 @@
 """A project's configuration, from `audit.toml` or the `[tool.audit]` table of `pyproject.toml`."""
 
+import json
 import os
 import re
 from collections.abc import Mapping
@@ -14,6 +15,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationInfo, create_mo
 from contract.datafiles import DataModel, KeyPath, load_toml, locate, read_text, read_toml
 from contract.errors import ConfigurationError
 from contract.finding import Severity
+from contract.scan.cache import content_digest
 
 
 class LeftOutRole(StrEnum):
@@ -31,6 +33,13 @@ class GapKind(StrEnum):
     UNREAD_FILE = "unread-file"
     FAILED_DETECTOR = "failed-detector"
     GIT_FAILURE = "git-failure"
+    NO_BASE = "no-base"
+    BROKEN_POLICY = "broken-policy"
+
+    @property
+    def can_be_waived(self) -> bool:
+        """Where a policy is missing or broken, so is the place to waive it."""
+        return self not in (GapKind.NO_BASE, GapKind.BROKEN_POLICY)
 
 
 @dataclass
@@ -43,6 +52,13 @@ def resolve_inside(root: Path, path: Path) -> Path | None:
     """The real path, unless it or a link on the way leads out of `root`."""
     resolved = Path(os.path.realpath(root / path))
     return resolved if resolved.is_relative_to(root) else None
+
+
+def has_own_file(root: Path, path: Path) -> bool:
+    """Whether an optional file of the project is there. One that lies outside it is refused."""
+    if resolve_inside(root, path) is None:
+        raise ConfigurationError(f"{path}: links out of the project; put a copy in its place")
+    return os.path.lexists(path)
 
 
 def _project_file(path: Path, info: ValidationInfo) -> Path:
@@ -116,6 +132,13 @@ class Configuration:
         settings: BaseModel = getattr(self.settings, domain)
         return settings
 
+    def digest(self, domain: str | None = None) -> str:
+        """Of the settings, or one domain's, and of the files that are named, wherever the project lies."""
+        settings = (self.of(domain) if domain else self.settings).model_dump_json()
+        root = json.dumps(f"{self.root}{os.sep}", ensure_ascii=False)[:-1]
+        files = (content_digest(path.read_bytes()) for path in self.named_files)
+        return content_digest(" ".join([settings.replace(root, '"'), *files]).encode())
+
     def error(self, keys: KeyPath, problem: str) -> ConfigurationError:
         """An error that points at a key of the configuration file."""
         return ConfigurationError(f"{locate(self.source.path, (*self.source.table, *keys))}: {problem}")
@@ -143,10 +166,8 @@ def load_configuration(root: Path, domains: Mapping[str, type[BaseModel]]) -> Co
     """Read the configuration at `root`, with one table for each of `domains`."""
     model = _settings_model(tuple(domains.items()))
     source = find_configuration(root)
-    if source is None:
+    if source is None or not has_own_file(root, source.path):
         return Configuration(root, model(), Source(root / "audit.toml"))
-    if resolve_inside(root, source.path) is None:
-        raise ConfigurationError(f"{source.path}: links out of the project; put a copy in its place")
     loading = _Loading(root)
     settings = load_toml(source.path, model, table=source.table, context=loading)
     return Configuration(root, settings, source, tuple(loading.files))

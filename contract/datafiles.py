@@ -86,12 +86,12 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise ConfigurationError(f"{path}: a value is too long or too deeply nested; simplify it") from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_DATA_BYTES) -> str:
     try:
         if not path.is_file():
             raise ConfigurationError(f"{path}: no such file; check the path")
-        if path.stat().st_size > MAX_DATA_BYTES:
-            raise ConfigurationError(f"{path}: larger than {MAX_DATA_BYTES // 10**6} MB; split it")
+        if path.stat().st_size > limit:
+            raise ConfigurationError(f"{path}: larger than {limit // 10**6} MB; split it")
         return decode(path.read_bytes())
     except OSError as error:
         raise ConfigurationError(f"{path}: {error.strerror}; make it readable") from None

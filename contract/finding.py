@@ -11,6 +11,7 @@ from contract.datafiles import DataModel
 Band = Literal[1, 2, 3]
 Severity = Annotated[int, Field(ge=0, le=5, strict=True)]
 Confidence = Annotated[float, Field(ge=0, le=1)]
+SuppressionKind = Literal["baseline", "accepted", "false-positive", "inline"]
 
 DETERMINISTIC_BAND = 3
 MODEL_SLACK_LINES = 3
@@ -60,9 +61,9 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Excuse:
-    """Why a finding cannot block: the policy only reports its kind, or a person has confirmed it false."""
+    """Why a finding cannot block: the policy only reports its kind, or a person has suppressed it."""
 
-    kind: Literal["report-only", "false-positive"]
+    kind: Literal["report-only"] | SuppressionKind
     reason: str
 
 
@@ -72,6 +73,7 @@ class Finding(DataModel):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
 
     id: str = Field(description="Stays the same when lines move or are reformatted.")
+    fingerprint: str = Field(default="", description="Also stays the same when its function moves.")
     domain: str
     detector: str
     class_: str = Field(alias="class", description="The class of the domain's taxonomy.")
@@ -92,12 +94,17 @@ class Finding(DataModel):
     severity: Severity = Field(default=0, description="Set by the domain's policy alone.")
     excuse: Excuse | None = None
     blocking: bool = False
+    change: Literal["new", "worse"] | None = Field(default=None, description="Set in the scan of a change.")
 
     def points_at(self, path: str, lines: range) -> bool:
         """A rule points at its place. A model may also mean a line close by."""
         slack = 0 if self.band == DETERMINISTIC_BAND else MODEL_SLACK_LINES
         place = self.place
         return place.path == path and place.line - slack <= lines[-1] and lines[0] <= place.end_line + slack
+
+    @property
+    def is_suppressed(self) -> bool:
+        return self.excuse is not None and self.excuse.kind != "report-only"
 
     @property
     def is_false_positive(self) -> bool:

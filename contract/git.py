@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,19 +37,11 @@ def find_git() -> str | None:
     return next((str(path) for path in programs if path.is_absolute() and os.access(path, os.X_OK)), None)
 
 
-def run_git(program: str, folder: Path, *arguments: str) -> GitOutput:
-    environment = {name: value for name, value in os.environ.items() if name not in _LOCATORS}
-    environment |= {
-        "GIT_WORK_TREE": str(top_level(folder)),
-        "GIT_OPTIONAL_LOCKS": "0",
-        "GIT_NO_LAZY_FETCH": "1",
-        "GIT_ALLOW_PROTOCOL": "",
-        "LC_ALL": "C",
-    }
-    settings = [word for setting in _HARMLESS for word in ("-c", setting)]
+def run_git(program: str, folder: Path, *arguments: str, index: Path | None = None) -> GitOutput:
+    environment = _environment(folder) | ({"GIT_INDEX_FILE": str(index)} if index else {})
     try:
         done = subprocess.run(
-            [program, *settings, *arguments],
+            _command(program, *arguments),
             cwd=folder,
             env=environment,
             stdin=subprocess.DEVNULL,
@@ -62,3 +55,99 @@ def run_git(program: str, folder: Path, *arguments: str) -> GitOutput:
     if done.returncode:
         raise GitError(" ".join(messages.split()) or f"exit code {done.returncode}")
     return GitOutput(done.stdout, messages)
+
+
+@dataclass(frozen=True, slots=True)
+class Repository:
+    program: str
+    top: Path
+
+    @classmethod
+    def holding(cls, folder: Path) -> "Repository":
+        program, top = find_git(), top_level(folder)
+        if program is None:
+            raise GitError("git is not installed")
+        if top is None:
+            raise GitError(f"{folder} is not in a git repository")
+        return cls(program, top)
+
+    def run(self, *arguments: str, index: Path | None = None) -> str:
+        return os.fsdecode(run_git(self.program, self.top, *arguments, index=index).data)
+
+    def ask(self, *arguments: str) -> str | None:
+        """The answer to a question that git may well answer with no."""
+        try:
+            return self.run(*arguments).strip()
+        except GitError:
+            return None
+
+    def commit_named(self, revision: str) -> str | None:
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+    def index_in_use(self) -> Path | None:
+        """`git commit --all` and `git commit PATH` hand their hooks an index of their own."""
+        named = os.environ.get("GIT_INDEX_FILE")
+        return Path(named).absolute() if named and top_level(Path.cwd()) == self.top else None
+
+
+class ObjectReader:
+    """Reads objects as they are stored, through no filter. Each process starts its own git, when it must."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._batches: dict[int, subprocess.Popen[bytes]] = {}
+
+    def read(self, name: str, limit: int) -> tuple[int, bytes]:
+        """The object's size, and its content up to `limit`."""
+        batch = self._batches.get(os.getpid()) or self._start()
+        assert batch.stdin
+        assert batch.stdout
+        with suppress(OSError, ValueError):
+            os.write(batch.stdin.fileno(), f"{name}\n".encode())
+            _, _, stated = batch.stdout.readline().split()
+            size = int(stated)
+            content = batch.stdout.read(min(size, limit))
+            if size > limit:
+                self.close()
+                return size, content
+            if len(content) == size and batch.stdout.read(1) == b"\n":
+                return size, content
+        self.close()
+        raise GitError(f"the object {name} is missing or damaged")
+
+    def close(self) -> None:
+        if batch := self._batches.pop(os.getpid(), None):
+            with batch:
+                batch.kill()
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        batch = self._batches[os.getpid()] = subprocess.Popen(
+            _command(self._repository.program, "cat-file", "--batch"),
+            cwd=self._repository.top,
+            env=_environment(self._repository.top),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        return batch
+
+    def __del__(self) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[type["ObjectReader"], tuple[Repository]]:
+        return ObjectReader, (self._repository,)
+
+
+def _command(program: str, *arguments: str) -> list[str]:
+    return [program, *(word for setting in _HARMLESS for word in ("-c", setting)), *arguments]
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _LOCATORS} | {
+        "GIT_WORK_TREE": str(top_level(folder)),
+        "GIT_OPTIONAL_LOCKS": "0",
+        "GIT_NO_LAZY_FETCH": "1",
+        "GIT_NO_REPLACE_OBJECTS": "1",
+        "GIT_ALLOW_PROTOCOL": "",
+        "LC_ALL": "C",
+    }

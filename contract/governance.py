@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 from contract.datafiles import DataModel
 from contract.finding import Excuse, Finding
 from contract.rules import Rule
+from contract.suppressions.decisions import LedgerFile
 
 
 class Score(DataModel):
@@ -31,14 +32,18 @@ class Governance(Protocol):
     def rules(self) -> Sequence[Rule]:
         """Every rule of the domain, with the status and floors that are in force."""
 
+    @property
+    def ledger(self) -> LedgerFile | None:
+        """Where the domain keeps its confirmed false positives, if not in the triage file."""
+
     def severity(self, rule: str) -> int:
         """From 0 to 5, for the rule with this id."""
 
     def excuse(self, finding: Finding) -> Excuse | None:
-        """Why the finding may never block, if that is so."""
+        """Why the policy never lets the finding block, if that is so."""
 
     def blocks(self, finding: Finding) -> bool:
         """Whether a finding without an excuse fails the gate, whatever `--fail-on` says."""
 
     def score(self, findings: Sequence[Finding], minimum: float | None) -> Score | None:
-        """Score the reported findings. A `minimum` from the command line is enforced."""
+        """Score the reported findings and false positives. A `minimum` from the command line is enforced."""

@@ -32,6 +32,8 @@ class Claims:
     """Classes of the domain's taxonomy. Those of the detector's rules are claimed without saying."""
     languages: tuple[str, ...] = ()
     """Languages whose code it understands. A search of plain text claims none."""
+    only_if_touched: bool = False
+    """In the scan of a change, whether it runs only if it applies to the changed files alone."""
 
 
 @dataclass(frozen=True, slots=True)

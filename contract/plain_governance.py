@@ -15,6 +15,7 @@ class PlainGovernance:
     """By class."""
     default_severity: int
     blocks_from: int
+    ledger: None = None
 
     def severity(self, rule: str) -> int:
         class_ = next(known.class_ for known in self.rules if known.id == rule)

@@ -29,9 +29,13 @@ class Project:
         return self.governance[self.detectors[rule.detector].domain].severity(rule.id)
 
 
-def open_project(root: Path, domains: Sequence[Domain]) -> Project:
-    """Load and check everything that governs a scan of `root`, before any source is read."""
-    configuration = load_configuration(root, {domain.name: domain.formats.settings for domain in domains})
+def open_project(root: Path, domains: Sequence[Domain], policy: Path | None = None) -> Project:
+    """Load and check everything that governs a scan of `root`, before any source is read.
+
+    `policy` is a folder to read that from, in place of `root`.
+    """
+    tables = {domain.name: domain.formats.settings for domain in domains}
+    configuration = load_configuration(policy or root, tables)
     detectors = _index_detectors(domains)
     for index, name in enumerate(configuration.settings.skip):
         if name not in detectors:

@@ -72,6 +72,11 @@ class Rule(DataModel):
     def report_tags(self) -> tuple[str, ...]:
         return self.tags
 
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """The names by which a `nosec` comment can mean this rule."""
+        return ()
+
     def has_evidence(self, finding: Finding) -> bool:
         """Whether the finding clears the rule's threshold and its evidence floor."""
         return finding.confidence >= self.threshold and finding.reachability.rank >= self.evidence_floor.rank

@@ -19,6 +19,7 @@ Memory = dict[Callable[..., Any], tuple[object, Any]]
 """What `Target.lasting` has built. Whoever scans more than once hands the same one to each scan."""
 
 MAX_FILE_BYTES = 20_000_000
+TOO_LARGE = f"larger than {MAX_FILE_BYTES // 10**6} MB"
 
 # Follow no link, and do not wait on a pipe. Each platform has only some of these flags.
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -54,13 +55,15 @@ class Target:
     memory: Memory = field(default_factory=dict, repr=False)
     data: Path | None = None
     """Where outside data, such as advisories, is to be read in place of the user's own."""
+    fetch: Callable[[str], bytes] | None = None
+    """Reads a file, if they are not those of the working tree."""
     _built: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, repr=False)
 
     def read(self, path: str) -> bytes:
         """The file's bytes, or `UnreadableFileError`."""
         if path not in self.files:
             raise UnreadableFileError("not among the selected files")
-        data = read_regular_file(self.root / path)
+        data = self.fetch(path) if self.fetch else read_regular_file(self.root / path)
         # Results are cached under the digest, so they must come from the content that it stands for.
         if self.files[path].digest not in (None, content_digest(data)):
             raise UnreadableFileError("changed while it was being scanned")
@@ -99,7 +102,16 @@ class Target:
 
     def __reduce__(self) -> tuple[type["Target"], tuple[object, ...]]:
         """A worker needs the files, but not the progress display or all that was built from them."""
-        return Target, (self.root, self.files, self.workers, self.cache)
+        return Target, (
+            self.root,
+            self.files,
+            self.workers,
+            self.cache,
+            no_progress,
+            {},
+            self.data,
+            self.fetch,
+        )
 
 
 def read_regular_file(path: Path, limit: int = -1) -> bytes:
@@ -110,7 +122,7 @@ def read_regular_file(path: Path, limit: int = -1) -> bytes:
             if not stat.S_ISREG(status.st_mode):
                 raise UnreadableFileError("not a regular file")
             if limit < 0 and status.st_size > MAX_FILE_BYTES:
-                raise UnreadableFileError(f"larger than {MAX_FILE_BYTES // 10**6} MB")
+                raise UnreadableFileError(TOO_LARGE)
             return stream.read(limit)
     except OSError as error:
         raise UnreadableFileError(error.strerror or str(error)) from None

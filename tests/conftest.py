@@ -40,13 +40,23 @@ class Project:
             path.write_bytes(textwrap.dedent(content).lstrip("\n").encode() if is_text else content)
         return self
 
-    def git(self, *arguments):
+    def git(self, *arguments, check=True):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-        subprocess.run(["git", *identity, *arguments], cwd=self.root, check=True, capture_output=True)
+        command = ["git", *identity, *arguments]
+        return subprocess.run(command, cwd=self.root, check=check, capture_output=True, text=True)
 
-    def run(self, command, *arguments):
-        flags = self.scan_flags if command == "scan" else self.scan_flags[:1]
-        return CliRunner().invoke(app, [command, *flags, *map(str, arguments)], catch_exceptions=False)
+    def commit(self, files=None):
+        """Commit everything, in a repository whose first branch is main."""
+        if not (self.root / ".git").exists():
+            self.git("init", "--initial-branch=main")
+        self.write(files or {}).git("add", "--all")
+        self.git("commit", "--allow-empty", "--no-verify", "--message=Work")
+        return self
+
+    def run(self, command, *arguments, stdin=None):
+        scans = command in ("scan", "baseline", "triage", "hook", "init")
+        words = [command, *(self.scan_flags if scans else self.scan_flags[:1]), *map(str, arguments)]
+        return CliRunner().invoke(app, words, input=stdin, catch_exceptions=False)
 
     def scan(self, *arguments):
         return self.run("scan", *arguments)

@@ -70,6 +70,8 @@ class FindingWriter:
             self.page.paragraph("  ", finding.message)
         self._excerpt(finding.place, SEVERITY_STYLES[finding.severity])
         self._trace(finding)
+        if finding.change == "worse":
+            self.page.paragraph("  ", "This was there before, but the change exposes it.")
         if finding.excuse:
             self.page.paragraph("  ", f"{finding.excuse.kind.replace('-', ' ')}: {finding.excuse.reason}")
         reach = "reach unknown" if finding.reachability == "unknown" else finding.reachability

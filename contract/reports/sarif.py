@@ -42,12 +42,8 @@ def to_sarif(result: ScanResult) -> Json:
                 "toolExecutionNotifications": _notifications(report.manifest),
             }
         ],
-        # GitHub ignores SARIF's suppressions, so a confirmed false positive is left out instead.
-        "results": [
-            _result(finding, indexes[finding.rule])
-            for finding in report.findings
-            if not finding.is_false_positive
-        ],
+        # GitHub ignores SARIF's suppressions, so suppressed findings are left out instead.
+        "results": [_result(finding, indexes[finding.rule]) for finding in report.findings],
     }
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
 

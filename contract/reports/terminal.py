@@ -8,11 +8,12 @@ from contract.configuration import Source
 from contract.finding import Finding
 from contract.outcome import SkipKind
 from contract.reports.blind_spots import blind_spot_lines
+from contract.reports.changes import change_rows, suppression_rows
 from contract.reports.findings import FindingWriter, severity_label
 from contract.reports.page import Page, Style
 from contract.scan.manifest import DetectorState, Gap, Manifest
 from contract.scan.run import ScanResult
-from contract.wording import count
+from contract.wording import count, shorten
 
 HIGHEST_FOLDED_SEVERITY = 2
 BLOCKING_IN_FULL = 10
@@ -45,6 +46,10 @@ def write_report(page: Page, result: ScanResult, *, everything: bool = False) ->
     if report.findings:
         page.line(("-" * page.width, Style.FAINT))
     limit = None if everything else MAX_LISTED
+    if everything:
+        _write_suppressed(writer, report.suppressed)
+    _write_rows(page, change_rows(report.manifest, limit))
+    _write_rows(page, suppression_rows(report, limit))
     _write_rows(page, _coverage_rows(report.manifest, limit))
     _write_gaps(page, report.manifest.coverage.gaps, result.project.configuration.source, limit)
     page.gap()
@@ -82,6 +87,14 @@ def _write_folded(writer: FindingWriter, groups: Sequence[Sequence[Finding]]) ->
     page.gap()
 
 
+def _write_suppressed(writer: FindingWriter, findings: Sequence[Finding]) -> None:
+    for finding in findings:
+        assert finding.excuse
+        what = f"{writer.where(finding.place)} {finding.rule} {finding.id}"
+        label = (f"{finding.excuse.kind.capitalize():<{LABEL_WIDTH}}", Style.FAINT)
+        writer.page.paragraph(label, f"{what}: {finding.excuse.reason}")
+
+
 def _write_rows(page: Page, rows: Iterator[tuple[str, str]]) -> None:
     previous = None
     for label, text in rows:
@@ -103,20 +116,21 @@ def _coverage_rows(manifest: Manifest, limit: int | None) -> Iterator[tuple[str,
         if detector.state == DetectorState.SKIPPED:
             yield "Not run", f"{detector.name} ({detector.reason})"
     if silent := [f"{rule.id} ({rule.status})" for rule in manifest.rules if rule.status != "enabled"]:
-        yield "Rules off", ", ".join(_shorten(silent, limit))
+        yield "Rules off", ", ".join(shorten(silent, limit))
     for kind, label in _SKIP_LABELS.items():
         skips = [f"{skip.path}: {skip.reason}" for skip in coverage.skips if skip.kind == kind]
-        yield from ((label, text) for text in _shorten(skips, limit))
+        yield from ((label, text) for text in shorten(skips, limit))
     for detector in manifest.detectors:
-        yield from (("Note", text) for text in _shorten(list(detector.notes), limit))
+        yield from (("Note", text) for text in shorten(list(detector.notes), limit))
     waived = [f"{gap.reason} (waived: {gap.waiver})" for gap in coverage.gaps if gap.waiver]
-    yield from (("Waived", text) for text in _shorten(waived, limit))
+    yield from (("Waived", text) for text in shorten(waived, limit))
     yield from (
         ("Blind spots", text) for text in blind_spot_lines(manifest.blind_spots, everything=not limit)
     )
     for domain, score in manifest.scores.items():
         force = "blocks" if score.enforced else "is advisory"
-        yield "Score", f"{score.value:g} of 100 for {domain}; the minimum of {score.minimum:g} {force}"
+        scored = f"the change's {domain}" if manifest.change else domain
+        yield "Score", f"{score.value:g} of 100 for {scored}; the minimum of {score.minimum:g} {force}"
 
 
 def _files(counts: Mapping[str, int]) -> str:
@@ -128,12 +142,6 @@ def _files(counts: Mapping[str, int]) -> str:
     return f"{count(sum(counts.values()), 'file')} ({kinds})"
 
 
-def _shorten(items: list[str], limit: int | None) -> list[str]:
-    if limit is None or len(items) <= limit + 1:
-        return items
-    return [*items[:limit], f"and {len(items) - limit} more, which --all lists"]
-
-
 def _write_gaps(page: Page, gaps: Sequence[Gap], source: Source, limit: int | None) -> None:
     alike = defaultdict(list)
     for gap in gaps:
@@ -142,9 +150,11 @@ def _write_gaps(page: Page, gaps: Sequence[Gap], source: Source, limit: int | No
     indent = " " * LABEL_WIDTH
     for (kind, remedy), group in alike.items():
         page.gap()
-        for index, reason in enumerate(_shorten([gap.reason for gap in group], limit)):
+        for index, reason in enumerate(shorten([gap.reason for gap in group], limit)):
             page.paragraph((indent if index else f"{'Gap':<{LABEL_WIDTH}}", Style.WARNING), reason)
         page.paragraph(indent, remedy)
+        if not kind.can_be_waived:
+            continue
         page.paragraph(indent, f"To accept the gap, add this to {source.path.name}:")
         page.line(indent, (f"  [[{'.'.join(map(str, (*source.table, 'waivers')))}]]", Style.FAINT))
         for key, value in (("gap", kind), ("subject", group[0].subject), ("reason", "why it is acceptable")):

@@ -51,6 +51,19 @@ def measure_coverage(scan: Scan, runs: Sequence[Run]) -> Coverage:
     )
 
 
+def unread_files(scan: Scan, runs: Sequence[Run]) -> Iterator[Gap]:
+    return (gap for gap in _failures(scan, runs, _skips(scan, runs)) if gap.kind == GapKind.UNREAD_FILE)
+
+
+def unread_code(scan: Scan, runs: Sequence[Run], paths: Iterable[str]) -> list[str]:
+    """Those of the paths that are source which no detector understood."""
+    files = (scan.target.files[path] for path in paths if path in scan.target.files and path in scan.scope)
+    readers = (run.outcome.examined for run in runs if scan.project.detectors[run.detector].claims.languages)
+    return sorted(
+        {file.path for file in files if file.is_code and file.role == "source"}.difference(*readers)
+    )
+
+
 def _skips(scan: Scan, runs: Sequence[Run]) -> list[Skip]:
     """Leaves out the files that are left out for their role, since those are counted instead."""
     reported = (skip for run in runs for skip in run.outcome.skips if skip.kind != SkipKind.LEFT_OUT)

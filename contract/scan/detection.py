@@ -56,6 +56,8 @@ def _run(scan: Scan, detector: Detector, uncached: dict[str, str]) -> Run:
     rules = scan.project.running_rules(detector)
     if not rules:
         return Run(detector.name, DetectorState.IDLE, "all its rules are disabled")
+    if detector.name in scan.untouched:
+        return Run(detector.name, DetectorState.IDLE, "the change touches nothing for it")
     settings = scan.project.configuration.of(detector.domain)
     try:
         if not detector.hooks.applies_to(target=scan.target, settings=settings):
@@ -103,9 +105,8 @@ def _cache_key(scan: Scan, detector: Detector, rules: Sequence[Rule]) -> str:
         masking,
         detector.hooks.outside_inputs(target=scan.target, settings=settings),
         scan.inventory.digest,
-        settings.model_dump_json(),
+        configuration.digest(detector.domain),
         *(rule.model_dump_json() for rule in rules),
-        *(content_digest(path.read_bytes()) for path in configuration.named_files),
     ]
     return f"outcome:{detector.name}:{content_digest(msgspec.json.encode(inputs))}"
 

@@ -26,6 +26,7 @@ def _finding(identity: str, match: Match, project: Project) -> Finding:
     detector = project.detectors[rule.detector]
     return Finding(
         id=identity,
+        fingerprint=content_digest(f"{match.rule} {match.tokens} {match.subject}".encode())[:ID_LENGTH],
         domain=detector.domain,
         detector=detector.name,
         class_=rule.class_,

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 
 from contract.configuration import GapKind
 from contract.datafiles import DataModel
-from contract.finding import Band
+from contract.finding import Band, SuppressionKind
 from contract.governance import Score
 from contract.outcome import Skip
 from contract.rules import Status
@@ -79,12 +79,43 @@ class BlindSpot(DataModel):
     everywhere: bool = Field(description="In each language of the target in which the class can occur.")
 
 
+SuppressionState = Literal["applied", "not-counted", "unused", "expired", "lapsed", "invalid"]
+
+
+class Suppression(DataModel):
+    """A suppression that a change adds, or one that does not work."""
+
+    kind: SuppressionKind
+    rule: str
+    path: str = Field(description="The file of the finding that it is meant for.")
+    line: int | None = Field(default=None, description="Of a comment.")
+    finding: str | None = Field(default=None, description="The id that a record names.")
+    reason: str
+    state: SuppressionState
+    note: str = Field(description="Why it is not applied, if it is not.")
+    added: bool
+
+
+class ChangeRecord(DataModel):
+    """The change that was scanned."""
+
+    base: str | None = Field(description="The commit that it starts from, unless it is the first.")
+    until: str = Field(description='"the working tree", "the index" or a commit.')
+    files: int = Field(description="Added, edited or deleted.")
+    unread: tuple[str, ...] = Field(description="Changed code that no detector read.")
+    fixed: int = Field(description="Findings of the base that are gone.")
+    existing: int = Field(description="Findings that were there before, and are no worse.")
+    edits_policy: bool = Field(description="Whether it edits the policy. The base's judged it all the same.")
+
+
 class Manifest(DataModel):
     """What a scan examined, what it did not, and under which rules."""
 
     version: Literal[1] = 1
     tool_version: str
     paths: tuple[str, ...] = Field(description="What was asked for, from the project's root.")
+    change: ChangeRecord | None = None
+    suppressions: tuple[Suppression, ...] = ()
     detectors: tuple[DetectorRecord, ...]
     rules: tuple[RuleRecord, ...]
     coverage: Coverage

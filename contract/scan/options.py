@@ -18,6 +18,7 @@ class Options:
     jobs: int | None = None
     """One for each core, if unset."""
     use_cache: bool = False
+    use_baseline: bool = True
     own_domains: Sequence[Path] = ()
     data: Path | None = None
     """A folder that stands in for the outside data that the user has fetched, as a corpus cell's does."""

@@ -4,23 +4,29 @@ from collections import Counter
 from importlib.metadata import version
 
 from contract.bench.blind_spots import find_blind_spots
+from contract.changes.lineage import Lineage, introduced, trace_lineage, weigh_gaps
 from contract.finding import Finding
 from contract.governance import Score
 from contract.rules import Status
 from contract.scan.context import Scan
-from contract.scan.coverage import measure_coverage
+from contract.scan.coverage import measure_coverage, unread_code, unread_files
 from contract.scan.detection import Run, run_detectors
 from contract.scan.identity import identify
-from contract.scan.manifest import Coverage, DetectorRecord, Manifest, RuleRecord
+from contract.scan.manifest import ChangeRecord, Coverage, DetectorRecord, Manifest, RuleRecord, Suppression
 from contract.scan.merging import merge
-from contract.scan.stages import Slot, Slots, stage
+from contract.scan.stages import Slot, Slots, Stage, run_stages, stage
 from contract.scan.verdict import Verdict, decide
+from contract.suppressions.excusing import Checked, Excusing
 
 RUNS = Slot("runs", tuple[Run, ...])
 CANDIDATES = Slot("candidates", list[Finding])
 FINDINGS = Slot("findings", list[Finding])
 SHADOWED = Slot("shadowed", list[Finding])
 BELOW_FLOOR = Slot("below-floor", list[Finding])
+LINEAGE = Slot("lineage", Lineage)
+SUPPRESSED = Slot("suppressed", list[Finding])
+SUPPRESSIONS = Slot("suppressions", list[Suppression])
+CHANGE: Slot[ChangeRecord | None] = Slot("change", ChangeRecord | None)
 SCORES = Slot("scores", dict[str, Score])
 COVERAGE = Slot("coverage", Coverage)
 MANIFEST = Slot("manifest", Manifest)
@@ -34,13 +40,8 @@ def detect(scan: Scan, slots: Slots) -> None:
 
 @stage(reads=[RUNS], writes=[CANDIDATES])
 def make_findings(scan: Scan, slots: Slots) -> None:
-    """A flow that only passes through the paths asked for still concerns them."""
     matches = (match for run in slots[RUNS] for match in run.outcome.matches)
-    slots[CANDIDATES] = [
-        finding
-        for finding in identify(matches, scan.project)
-        if finding.place.path in scan.scope or any(step.place.path in scan.scope for step in finding.trace)
-    ]
+    slots[CANDIDATES] = list(identify(matches, scan.project))
 
 
 @stage(reads=[CANDIDATES], writes=[FINDINGS, SHADOWED, BELOW_FLOOR])
@@ -55,10 +56,12 @@ def sift(scan: Scan, slots: Slots) -> None:
             shadowed.append(finding)
         else:
             reported.append(finding)
-    slots[FINDINGS] = merge(reported)
-    slots[SHADOWED] = merge(shadowed)
+    # Of several flows to one place, one that concerns the paths asked for is the one to show.
+    in_scope = {finding.id for finding in reported if _concerns(scan, finding)}
+    slots[FINDINGS] = merge(f for f in reported if f.id not in in_scope or _concerns(scan, f))
+    slots[SHADOWED] = merge(finding for finding in shadowed if _concerns(scan, finding))
     emitted = {finding.id for finding in (*reported, *shadowed)}
-    slots[BELOW_FLOOR] = merge(finding for finding in below_floor if finding.id not in emitted)
+    slots[BELOW_FLOOR] = merge(f for f in below_floor if f.id not in emitted and _concerns(scan, f))
 
 
 @stage(reads=[FINDINGS], writes=[FINDINGS])
@@ -72,16 +75,61 @@ def rate(scan: Scan, slots: Slots) -> None:
         finding = unrated.model_copy(update={"severity": severity, "excuse": governance.excuse(unrated)})
         blocks = governance.blocks(finding) or (fail_on is not None and severity >= fail_on)
         rated.append(finding.model_copy(update={"blocking": blocks and finding.excuse is None}))
-    slots[FINDINGS] = sorted(rated, key=_worst_first)
+    slots[FINDINGS] = rated
 
 
-@stage(reads=[FINDINGS, RUNS], writes=[SCORES])
+@stage(reads=[FINDINGS, RUNS], writes=[LINEAGE])
+def compare(scan: Scan, slots: Slots) -> None:
+    if scan.comparison is None:
+        slots[LINEAGE] = Lineage()
+        return
+    base = scan.comparison.base
+    # Where no file has changed, the base would only give the same outcomes again.
+    first = detect if scan.comparison.changed else _recalling(slots[RUNS])
+    earlier = run_stages((first, make_findings, sift, rate, compare, suppress), base)
+    has_gaps = scan.inventory.skips or any(run.outcome.skips for run in slots[RUNS])
+    gaps = list(unread_files(base, earlier[RUNS])) if has_gaps else []
+    slots[LINEAGE] = trace_lineage(scan, base, slots[FINDINGS], earlier[FINDINGS], gaps)
+
+
+@stage(reads=[FINDINGS, RUNS, LINEAGE], writes=[FINDINGS, SUPPRESSIONS])
+def suppress(scan: Scan, slots: Slots) -> None:
+    excusing = Excusing(scan, slots[RUNS], slots[FINDINGS], slots[LINEAGE].replaced)
+    slots[FINDINGS], slots[SUPPRESSIONS] = excusing.run()
+
+
+@stage(reads=[FINDINGS, LINEAGE, RUNS], writes=[FINDINGS, SUPPRESSED, CHANGE])
+def narrow(scan: Scan, slots: Slots) -> None:
+    """Not sooner, or the record of a flaw outside the paths asked for could excuse its copy within them."""
+    findings = in_scope = [finding for finding in slots[FINDINGS] if _concerns(scan, finding)]
+    slots[CHANGE] = None
+    if comparison := scan.comparison:
+        changed = introduced(slots[FINDINGS], slots[LINEAGE], comparison, scan.target)
+        findings = [finding for finding in changed if _concerns(scan, finding)]
+        was_checked = Checked(scan, slots[RUNS])
+        gone = [f for f in slots[LINEAGE].gone if _concerns(scan, f) and not f.is_false_positive]
+        slots[CHANGE] = ChangeRecord(
+            base=comparison.commit,
+            until=comparison.until,
+            files=sum(path in scan.scope for path in comparison.changed),
+            unread=tuple(unread_code(scan, slots[RUNS], comparison.changed)),
+            fixed=sum(was_checked(finding.rule, finding.place.path) for finding in gone),
+            existing=len(in_scope) - len(findings),
+            edits_policy=comparison.edits_policy,
+        )
+    findings = sorted(findings, key=_worst_first)
+    slots[FINDINGS] = [finding for finding in findings if not finding.is_suppressed]
+    slots[SUPPRESSED] = [finding for finding in findings if finding.is_suppressed]
+
+
+@stage(reads=[FINDINGS, SUPPRESSED, RUNS], writes=[SCORES])
 def score(scan: Scan, slots: Slots) -> None:
     """A domain that examined nothing gets no score, least of all a perfect one."""
     examining = {scan.project.detectors[run.detector].domain for run in slots[RUNS] if run.outcome.examined}
+    scored = [*slots[FINDINGS], *(finding for finding in slots[SUPPRESSED] if finding.is_false_positive)]
     scores = {}
     for domain, governance in scan.project.governance.items():
-        findings = [finding for finding in slots[FINDINGS] if finding.domain == domain]
+        findings = [finding for finding in scored if finding.domain == domain]
         if (findings or domain in examining) and (
             figures := governance.score(findings, scan.options.min_score)
         ):
@@ -90,17 +138,25 @@ def score(scan: Scan, slots: Slots) -> None:
     slots[SCORES] = scores
 
 
-@stage(reads=[RUNS], writes=[COVERAGE])
+@stage(reads=[RUNS, LINEAGE], writes=[COVERAGE])
 def account(scan: Scan, slots: Slots) -> None:
-    slots[COVERAGE] = measure_coverage(scan, slots[RUNS])
+    coverage = measure_coverage(scan, slots[RUNS])
+    if scan.comparison:
+        gaps = weigh_gaps(scan, scan.comparison, coverage.gaps, slots[LINEAGE])
+        coverage = coverage.model_copy(update={"gaps": tuple(gaps)})
+    slots[COVERAGE] = coverage
 
 
-@stage(reads=[FINDINGS, COVERAGE, SCORES], writes=[VERDICT])
+@stage(reads=[FINDINGS, SUPPRESSED, CHANGE, COVERAGE, SCORES], writes=[VERDICT])
 def conclude(scan: Scan, slots: Slots) -> None:
-    slots[VERDICT] = decide(slots[FINDINGS], slots[COVERAGE].gaps, slots[SCORES])
+    slots[VERDICT] = decide(
+        slots[FINDINGS], slots[COVERAGE].gaps, slots[SCORES], len(slots[SUPPRESSED]), slots[CHANGE]
+    )
 
 
-@stage(reads=[RUNS, FINDINGS, SHADOWED, BELOW_FLOOR, COVERAGE, SCORES], writes=[MANIFEST])
+@stage(
+    reads=[RUNS, FINDINGS, SHADOWED, BELOW_FLOOR, SUPPRESSIONS, CHANGE, COVERAGE, SCORES], writes=[MANIFEST]
+)
 def record(scan: Scan, slots: Slots) -> None:
     reported, shadowed, below_floor = (
         Counter(finding.rule for finding in slots[slot]) for slot in (FINDINGS, SHADOWED, BELOW_FLOOR)
@@ -108,6 +164,8 @@ def record(scan: Scan, slots: Slots) -> None:
     slots[MANIFEST] = Manifest(
         tool_version=version("audit-platform"),
         paths=tuple(path or "." for path in scan.scope.paths),
+        change=slots[CHANGE],
+        suppressions=tuple(slots[SUPPRESSIONS]),
         detectors=tuple(_detector_record(scan, run) for run in slots[RUNS]),
         rules=tuple(
             RuleRecord(
@@ -125,7 +183,20 @@ def record(scan: Scan, slots: Slots) -> None:
     )
 
 
-STAGES = (detect, make_findings, sift, rate, score, account, conclude, record)
+STAGES = (detect, make_findings, sift, rate, compare, suppress, narrow, score, account, conclude, record)
+
+
+def _recalling(runs: tuple[Run, ...]) -> Stage[Scan]:
+    @stage(writes=[RUNS])
+    def recall(scan: Scan, slots: Slots) -> None:
+        slots[RUNS] = runs
+
+    return recall
+
+
+def _concerns(scan: Scan, finding: Finding) -> bool:
+    """A flow that only passes through the paths asked for still concerns them."""
+    return finding.place.path in scan.scope or any(step.place.path in scan.scope for step in finding.trace)
 
 
 def _worst_first(finding: Finding) -> tuple[object, ...]:

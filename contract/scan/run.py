@@ -11,8 +11,8 @@ from contract.datafiles import DataModel
 from contract.finding import Finding
 from contract.project import Project
 from contract.scan import pipeline
-from contract.scan.context import prepare
-from contract.scan.detection import secret_places
+from contract.scan.context import Scan, prepare
+from contract.scan.detection import Run, secret_places
 from contract.scan.manifest import Manifest
 from contract.scan.masking import Mask
 from contract.scan.options import Options
@@ -28,6 +28,7 @@ class Report(DataModel):
     version: Literal[1] = 1
     verdict: Verdict
     findings: tuple[Finding, ...] = Field(description="Worst first.")
+    suppressed: tuple[Finding, ...] = Field(default=(), description="Each with its excuse.")
     manifest: Manifest
 
 
@@ -39,19 +40,30 @@ class ScanResult:
     below_floor: Sequence[Finding]
     candidates: Sequence[Finding]
     """Every finding, before any was withheld, merged or rated."""
-    project: Project
+    scan: Scan
+    runs: Sequence[Run]
     source: Mask
     """The only way that a report may quote the source."""
+
+    @property
+    def project(self) -> Project:
+        return self.scan.project
 
 
 def scan(
     scope: Scope, options: Options, progress: Progress = no_progress, project: Project | None = None
 ) -> ScanResult:
     """A `project` governs the scan in place of the one at the scope's root."""
-    context = prepare(scope, options, progress, project)
+    return carry_out(prepare(scope, options, progress, project))
+
+
+def carry_out(context: Scan) -> ScanResult:
     slots = run_stages(pipeline.STAGES, context)
     report = Report(
-        verdict=slots[pipeline.VERDICT], findings=slots[pipeline.FINDINGS], manifest=slots[pipeline.MANIFEST]
+        verdict=slots[pipeline.VERDICT],
+        findings=slots[pipeline.FINDINGS],
+        suppressed=slots[pipeline.SUPPRESSED],
+        manifest=slots[pipeline.MANIFEST],
     )
     source = Mask(context.target, secret_places(slots[pipeline.RUNS], context.project.rules))
     return ScanResult(
@@ -59,7 +71,8 @@ def scan(
         slots[pipeline.SHADOWED],
         slots[pipeline.BELOW_FLOOR],
         slots[pipeline.CANDIDATES],
-        context.project,
+        context,
+        slots[pipeline.RUNS],
         source,
     )
 

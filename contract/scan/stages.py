@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
 
 Value = TypeVar("Value")
 Context = TypeVar("Context")
@@ -19,7 +22,7 @@ class Slot(Generic[Value]):
     """A named result that passes between stages. It serialises without loss."""
 
     name: str
-    type: type[Value]
+    type: "TypeForm[Value]"
 
     def dump(self, value: Value) -> bytes:
         return TypeAdapter(self.type).dump_json(value)

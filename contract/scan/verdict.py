@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from contract.configuration import GapKind
 from contract.datafiles import DataModel
 from contract.errors import ExitCode
 from contract.finding import Finding
 from contract.governance import Score
-from contract.scan.manifest import Gap
+from contract.scan.manifest import ChangeRecord, Gap
 from contract.wording import count
 
 
@@ -17,7 +18,13 @@ class Verdict(DataModel):
     summary: str
 
 
-def decide(findings: Sequence[Finding], gaps: Sequence[Gap], scores: Mapping[str, Score]) -> Verdict:
+def decide(
+    findings: Sequence[Finding],
+    gaps: Sequence[Gap],
+    scores: Mapping[str, Score],
+    suppressed: int,
+    change: ChangeRecord | None,
+) -> Verdict:
     blocking = sum(finding.blocking for finding in findings)
     low_scores = [
         f"the {domain} score of {score.value:g} is under the minimum of {score.minimum:g}"
@@ -25,9 +32,14 @@ def decide(findings: Sequence[Finding], gaps: Sequence[Gap], scores: Mapping[str
         if score.blocks
     ]
     open_gaps = sum(gap.waiver is None for gap in gaps)
-    parts = [
-        f"{count(len(findings), 'finding')}, {blocking or 'none'} blocking" if findings else "no findings"
-    ]
+    noun = "new finding" if change else "finding"
+    parts = [f"{count(len(findings), noun)}, {blocking or 'none'} blocking" if findings else f"no {noun}s"]
+    if any(gap.kind == GapKind.NO_BASE for gap in gaps):
+        parts = ["nothing was scanned"]
+    if suppressed:
+        parts.append(f"{suppressed:,} suppressed")
+    if change and change.fixed:
+        parts.append(f"{change.fixed:,} fixed")
     parts += low_scores
     if open_gaps:
         parts.append(f"{count(open_gaps, 'gap')} in what was examined")

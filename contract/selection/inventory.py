@@ -4,22 +4,25 @@ import os
 import stat
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from contract.configuration import resolve_inside
 from contract.outcome import Skip, SkipKind
 from contract.scan.cache import Cache, content_digest
 from contract.selection.languages import language_of
-from contract.selection.listing import list_files
-from contract.selection.probes import Probe, probe_files
+from contract.selection.listing import Listing, list_files
+from contract.selection.probes import Probe, probe_blobs, probe_files
 from contract.selection.roles import role_by_path
 from contract.selection.scope import Scope, is_under
+from contract.selection.snapshots import Snapshot
 from contract.target import Role, SourceFile
 
 
 @dataclass(frozen=True, slots=True)
 class Inventory:
     files: Mapping[str, SourceFile]
+    probes: Mapping[str, Probe]
     digest: str
     """Changes whenever a file's name, role or content does."""
     skips: Sequence[Skip]
@@ -27,63 +30,100 @@ class Inventory:
     git_failures: Mapping[str, str]
 
 
-def take_inventory(scope: Scope, exclude: Sequence[str], include: Collection[str], cache: Cache) -> Inventory:
-    """`exclude` holds patterns as in .gitignore; files with a role in `include` count as source."""
-    listing = list_files(scope)
-    is_excluded = _matcher(exclude)
+def take_inventory(
+    scope: Scope,
+    exclude: Sequence[str],
+    include: Collection[str],
+    cache: Cache,
+    snapshot: Snapshot | None = None,
+    before: Inventory | None = None,
+) -> Inventory:
+    """List the `snapshot`, or else the working tree.
+
+    `exclude` holds patterns as in .gitignore. Files with a role in `include` count as source, and so do
+    those that were source `before` a change, which cannot hide one by calling it generated.
+    """
+    if snapshot is None:
+        listing = list_files(scope)
+        is_link = {path: stat.S_ISLNK(status.st_mode) for path, status in listing.entries.items()}
+    else:
+        absent = [Skip(path, SkipKind.LEFT_OUT, why) for path, why in snapshot.absent.items()]
+        listing = Listing(scope.root, skips=absent)
+        is_link = {path: blob.is_link for path, blob in snapshot.blobs.items()}
+    is_excluded = _matcher(tuple(exclude))
     skips = [skip for skip in listing.skips if not is_excluded(f"{skip.path}/")]
-    entries, links, excluded = {}, [], []
-    for path, status in sorted(listing.entries.items()):
+    paths, links, excluded = [], [], []
+    for path in sorted(is_link):
         if is_excluded(path):
             excluded.append(path)
-        elif (printable := os.fsencode(path).decode(errors="backslashreplace")) != path:
+        elif not path.isascii() and (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
             kind = SkipKind.UNREADABLE if language_of(path) else SkipKind.LEFT_OUT
-            skips.append(Skip(printable, kind, "its name is not valid UTF-8"))
-        elif stat.S_ISLNK(status.st_mode):
+            skips.append(Skip(shown, kind, "its name is not valid UTF-8"))
+        elif is_link[path]:
             links.append(path)
         else:
-            entries[path] = status
+            paths.append(path)
 
+    if snapshot is None:
+        probes = probe_files(scope.root, {path: listing.entries[path] for path in paths}, cache)
+    else:
+        probes = probe_blobs(scope.root, snapshot, paths, cache)
+    earlier = before.files if before else {}
     files, states = {}, []
-    for path, probe in probe_files(scope.root, entries, cache).items():
+    for path, probe in probes.items():
         role = _role(path, probe, scope, include)
-        file = files[path] = SourceFile(path, probe.language, role, entries[path].st_size, probe.digest)
+        if role != "source" and path in earlier:
+            role = "source" if earlier[path].role == "source" else role
+        file = files[path] = SourceFile(path, probe.language, role, probe.size, probe.digest)
         states.append(f"{path}\0{role}\0{probe.digest or probe.signature}")
         if probe.problem and file.is_code and role == "source":
             skips.append(Skip(path, SkipKind.UNREADABLE, probe.problem))
-    skips += _unfollowed(scope.root, links, files)
-    return Inventory(files, content_digest("\0".join(states).encode()), skips, excluded, listing.git_failures)
+    skips += _unfollowed(links, files, snapshot.resolve if snapshot else partial(_resolve, scope.root))
+    digest = content_digest("\0".join(states).encode())
+    return Inventory(files, probes, digest, skips, excluded, listing.git_failures)
 
 
-def _matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
+@lru_cache(maxsize=1)
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """Remembers its answers, since the two sides of a change ask about the same paths."""
     if not patterns:
         return lambda path: False
     from pathspec import GitIgnoreSpec
 
-    return GitIgnoreSpec.from_lines(patterns).match_file
+    return cache(GitIgnoreSpec.from_lines(patterns).match_file)
 
 
 def _role(path: str, probe: Probe, scope: Scope, include: Collection[str]) -> Role:
     """What the user names is source, even in a folder of tests; roles are told from there down."""
-    if path in scope.paths:
-        return "source"
-    named = max((folder for folder in scope.paths if is_under(path, folder)), key=len, default="")
-    for role in (role_by_path(path.removeprefix(named)), probe.role):
+    path_role = probe.path_role
+    if not scope.is_whole:
+        if path in scope.paths:
+            return "source"
+        if named := max((folder for folder in scope.paths if is_under(path, folder)), key=len, default=""):
+            path_role = role_by_path(path.removeprefix(named))
+    for role in (path_role, probe.role):
         if role != "source" and role not in include:
             return role
     return "source"
 
 
-def _unfollowed(root: Path, links: Iterable[str], files: Mapping[str, SourceFile]) -> Iterator[Skip]:
+def _resolve(root: Path, link: str) -> str | None:
+    destination = resolve_inside(root, Path(link))
+    return destination.relative_to(root).as_posix() if destination else None
+
+
+def _unfollowed(
+    links: Iterable[str], files: Mapping[str, SourceFile], resolve: Callable[[str], str | None]
+) -> Iterator[Skip]:
     """A link within the project loses nothing, if what it leads to is scanned as the same language."""
     for link in links:
         if role_by_path(link) != "source":
             continue
-        destination = resolve_inside(root, Path(link))
+        destination = resolve(link)
         if destination is None:
             yield Skip(link, SkipKind.LEFT_OUT, "a link out of the project")
         elif language := language_of(link):
-            file = files.get(destination.relative_to(root).as_posix())
+            file = files.get(destination)
             if file is None:
                 yield Skip(link, SkipKind.LEFT_OUT, "a link to a file that is missing or ignored")
             elif file.language != language:

@@ -1,7 +1,7 @@
 """Find the project round the paths that the user named."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,8 @@ from contract.git import top_level
 
 PROJECT_MARKERS = ("pyproject.toml", "setup.py", "manage.py", "package.json", "go.mod", "pom.xml")
 
+IsConfigured = Callable[[Path], object]
+
 
 @dataclass(frozen=True, slots=True)
 class Scope:
@@ -19,27 +21,31 @@ class Scope:
     root: Path
     paths: tuple[str, ...] = ("",)
 
+    @property
+    def is_whole(self) -> bool:
+        return self.paths == ("",)
+
     def __contains__(self, path: str) -> bool:
-        return any(is_under(path, named) for named in self.paths)
+        return "" in self.paths or any(is_under(path, named) for named in self.paths)
 
 
 def is_under(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(f"{folder}/")
 
 
-def find_scope(paths: Sequence[Path]) -> Scope:
-    named = [_existing(path) for path in paths]
+def find_scope(paths: Sequence[Path], is_configured: IsConfigured = find_configuration) -> Scope:
+    named = [existing(path) for path in paths]
     folders = [path if path.is_dir() else path.parent for path in named]
-    roots = {find_root(folder) for folder in folders}
+    roots = {find_root(folder, is_configured) for folder in folders}
     common = Path(os.path.commonpath(list(roots)))
-    if len(roots) > 1 and any(find_configuration(root) or top_level(root) == root for root in roots):
+    if len(roots) > 1 and any(is_configured(root) or top_level(root) == root for root in roots):
         first, second, *_ = sorted(roots)
         raise ConfigurationError(f"{first} and {second} are separate projects; scan each on its own")
     relative = {"/".join(path.relative_to(common).parts) for path in named}
     return Scope(common, tuple(sorted(relative)))
 
 
-def find_root(folder: Path) -> Path:
+def find_root(folder: Path, is_configured: IsConfigured = find_configuration) -> Path:
     """The nearest configured folder, else the git top level, else the nearest package, else `folder`."""
     top = top_level(folder)
     ancestry = [folder]
@@ -47,7 +53,7 @@ def find_root(folder: Path) -> Path:
         if ancestry[-1] == top or _holds_many_projects(parent):
             break
         ancestry.append(parent)
-    configured = (parent for parent in ancestry if find_configuration(parent))
+    configured = (parent for parent in ancestry if is_configured(parent))
     packaged = (parent for parent in ancestry if any((parent / name).is_file() for name in PROJECT_MARKERS))
     return next(configured, None) or (top if top in ancestry else None) or next(packaged, folder)
 
@@ -59,7 +65,7 @@ def _holds_many_projects(folder: Path) -> bool:
     return is_shared or folder in (folder.parent, Path("~").expanduser())
 
 
-def _existing(path: Path) -> Path:
+def existing(path: Path) -> Path:
     try:
         return Path(os.path.realpath(path, strict=True))
     except OSError as error:

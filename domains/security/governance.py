@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from contract.finding import Excuse, Finding
 from contract.rules import Status
+from contract.suppressions.decisions import LedgerFile
 from domains.security.ledger import Ledger
 from domains.security.policy import Policy, Rating
 from domains.security.rules import SecurityRule
@@ -17,8 +19,7 @@ class SecurityGovernance:
     rules: Sequence[SecurityRule]
     ratings: Mapping[str, Rating]
     """By rule. Only a rule that is not enabled can lack one."""
-    false_positives: Mapping[str, str]
-    """The reason for each, by the finding's id."""
+    ledger: LedgerFile
     scoring: ScoreSettings
 
     def severity(self, rule: str) -> int:
@@ -27,8 +28,7 @@ class SecurityGovernance:
     def excuse(self, finding: Finding) -> Excuse | None:
         if not self.ratings[finding.rule].static:
             return Excuse("report-only", f"the policy leaves {finding.weakness} to dynamic testing")
-        reason = self.false_positives.get(finding.id)
-        return Excuse("false-positive", reason) if reason else None
+        return None
 
     def blocks(self, finding: Finding) -> bool:
         return is_reachable_critical(finding)
@@ -44,7 +44,11 @@ class SecurityGovernance:
 
 
 def govern_rules(
-    rules: Sequence[SecurityRule], policy: Policy, ledger: Ledger, settings: SecuritySettings
+    rules: Sequence[SecurityRule],
+    policy: Policy,
+    ledger: Ledger,
+    ledger_path: Path,
+    settings: SecuritySettings,
 ) -> SecurityGovernance:
     governed = [_tune(rule, ledger, settings) for rule in rules]
     ratings = {
@@ -60,7 +64,7 @@ def govern_rules(
     return SecurityGovernance(
         rules=governed,
         ratings=ratings,
-        false_positives={entry.finding: entry.reason for entry in ledger.false_positives},
+        ledger=LedgerFile(ledger_path, ledger.false_positives),
         scoring=settings.score,
     )
 

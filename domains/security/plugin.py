@@ -8,7 +8,7 @@ from contract.errors import suggest
 from contract.governance import Governance
 from contract.hooks import Formats, hookimpl
 from domains.security.governance import govern_rules
-from domains.security.ledger import load_ledger
+from domains.security.ledger import DEFAULT_LEDGER, load_ledger
 from domains.security.policy import load_policy
 from domains.security.rules import SecurityRule
 from domains.security.score import SecurityScore
@@ -33,5 +33,6 @@ def govern(
     for name in settings.overrides:
         if name not in known:
             raise configuration.error([domain, "overrides", name], f"unknown rule; {suggest(name, known)}")
-    ledger = load_ledger(configuration.root, settings.ledger)
-    return govern_rules(all_rules, load_policy(settings.policy), ledger, settings)
+    path = settings.ledger or configuration.root / DEFAULT_LEDGER
+    ledger = load_ledger(configuration.root, path)
+    return govern_rules(all_rules, load_policy(settings.policy), ledger, path, settings)

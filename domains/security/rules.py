@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from contract.rules import Rule
+from domains.security import bandit
 from domains.security.policy import AdvisoryRating
 
 
@@ -18,3 +19,7 @@ class SecurityRule(Rule):
     @property
     def report_tags(self) -> tuple[str, ...]:
         return ("security", f"external/cwe/cwe-{self.cwe}", *self.tags)
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        return bandit.TESTS.get(self.cwe, ())

@@ -179,7 +179,7 @@ def test_confirmed_false_positive_costs_less_and_the_rule_still_fires(project):
     [finding] = project.write({"app.py": project.FLAWED}).findings()
     entry = f'version = 1\n[[false_positives]]\nfinding = "{finding["id"]}"\nreason = "checked upstream"'
     report = project.write({".audit/ledger.toml": entry}).report("--fail-on=1")
-    assert report["findings"][0]["excuse"] == {"kind": "false-positive", "reason": "checked upstream"}
+    assert report["suppressed"][0]["excuse"] == {"kind": "false-positive", "reason": "checked upstream"}
     assert (report["verdict"]["exit_code"], score(project)["penalty"]) == (0, 5)
     assert json.loads(project.scan("--format=sarif").stdout)["runs"][0]["results"] == []
     assert project.write({"other.py": project.FLAWED}).scan().exit_code == 1
