@@ -1,6 +1,5 @@
 """Select a scan's files, and account for each that is passed over."""
 
-import os
 import stat
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from contract.configuration import resolve_inside
 from contract.outcome import Skip, SkipKind
 from contract.scan.cache import Cache, content_digest
 from contract.selection.languages import language_of
-from contract.selection.listing import Listing, list_files
+from contract.selection.listing import Listing, list_files, spelled_out
 from contract.selection.probes import Probe, probe_blobs, probe_files
 from contract.selection.roles import role_by_path
 from contract.selection.scope import Scope, is_under
@@ -51,12 +50,12 @@ def take_inventory(
         listing = Listing(scope.root, skips=absent)
         is_link = {path: blob.is_link for path, blob in snapshot.blobs.items()}
     is_excluded = _matcher(tuple(exclude))
-    skips = [skip for skip in listing.skips if not is_excluded(f"{skip.path}/")]
+    skips = [skip for skip in listing.skips if not is_excluded(spelled_out(f"{skip.path}/"))]
     paths, links, excluded = [], [], []
     for path in sorted(is_link):
-        if is_excluded(path):
+        if is_excluded(shown := spelled_out(path)):
             excluded.append(path)
-        elif not path.isascii() and (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
+        elif shown != path:
             kind = SkipKind.UNREADABLE if language_of(path) else SkipKind.LEFT_OUT
             skips.append(Skip(shown, kind, "its name is not valid UTF-8"))
         elif is_link[path]:

@@ -117,8 +117,15 @@ def _read_ignores(root: Path, folder: str, name: str) -> _Ignores:
     return ((_prefix(folder), GitIgnoreSpec.from_lines(filter(is_ignore_pattern, lines))),)
 
 
+def spelled_out(path: str) -> str:
+    """With escapes for the bytes that are not UTF-8, which neither a pattern nor a report can take."""
+    return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
+
+
 def _is_ignored(path: str, ignores: _Ignores) -> bool:
-    verdicts = (patterns.check_file(path.removeprefix(prefix)).include for prefix, patterns in ignores)
+    verdicts = (
+        patterns.check_file(spelled_out(path.removeprefix(prefix))).include for prefix, patterns in ignores
+    )
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
