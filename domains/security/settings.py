@@ -74,12 +74,23 @@ class DependencySettings(DataModel):
     exceptions: tuple[AdvisoryException, ...] = ()
 
 
+class Access(DataModel):
+    """What a team knows of its own access control, where the code does not show it."""
+
+    authentication: tuple[str, ...] = ()
+    """Names of decorators, middleware and functions that let only a known caller through."""
+    authorization: tuple[str, ...] = ()
+    public: tuple[str, ...] = ()
+    """Patterns for the paths, or the handlers' names, of routes that are open on purpose."""
+
+
 class SecuritySettings(DataModel):
     models: tuple[ProjectFile, ...] = ()
     """The project's own sources, sinks and sanitisers, as absolute paths."""
     rules: tuple[ProjectFile, ...] = ()
     library: bool | None = None
     """Whether public functions are entry points; detected when unset."""
+    access: Access = Field(default_factory=Access)
     policy: ProjectFile | None = None
     ledger: ProjectFile | None = None
     dependencies: DependencySettings = Field(default_factory=DependencySettings)

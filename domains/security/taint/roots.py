@@ -83,7 +83,7 @@ class _Run:
         frame.hits = self.hits
         self._engine.memo.begin_root()
         try:
-            with _deep_stack():
+            with deep_stack():
                 root(frame)
         except (TooMuchWorkError, RecursionError):
             self.skips.append(
@@ -95,7 +95,7 @@ class _Run:
 
 
 @contextmanager
-def _deep_stack() -> Iterator[None]:
+def deep_stack() -> Iterator[None]:
     usual_limit = sys.getrecursionlimit()
     sys.setrecursionlimit(_RECURSION_LIMIT)
     try:

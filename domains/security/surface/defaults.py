@@ -1,0 +1,133 @@
+"""Find the guards that an application puts before all its routes, in settings, modules and hook files."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from contract.code import ir
+from domains.security.surface.checks import Form, Guard, Site
+from domains.security.surface.routers import Stage, is_under, named_options, scope_of
+from domains.security.surface.routes import Application
+from domains.security.surface.walk.globals import Globals, binding_in
+from domains.security.surface.walk.meanings import UNKNOWN, Scope
+from domains.security.surface.wiring import Attachment, last_name
+
+_MANIFESTS = ("manage.py", "package.json", "pyproject.toml", "requirements.txt", "setup.py", "Pipfile")
+_SAME_SITE = re.compile(r"""same_?site\W{1,8}(?:strict|lax|true)""", re.IGNORECASE)
+
+
+class Defaults:
+    def __init__(self, known: Globals) -> None:
+        self._globals = known
+        self._engine = known.engine
+        self._applications: dict[str, Application] = {}
+        # By application and language. Each stage has the paths that it is limited to, if any.
+        self._stages: dict[tuple[Application, str], list[tuple[Stage, list[str]]]] = defaultdict(list)
+        self.permissions: dict[Application, list[Stage]] = defaultdict(list)
+        for path, text in self._engine.texts.items():
+            self._read_file(path, text)
+
+    def application_of(self, path: str) -> Application:
+        folder = posixpath.dirname(path)
+        if folder not in self._applications:
+            files = self._engine.program.target.files
+            is_top = not folder or any(posixpath.join(folder, name) in files for name in _MANIFESTS)
+            self._applications[folder] = Application(folder) if is_top else self.application_of(folder)
+        return self._applications[folder]
+
+    def stages(self, file: str, path: str | None) -> list[Stage]:
+        return [
+            stage
+            for stage, matchers in self._stages[self._key(file)]
+            if not matchers or path is None or any(_matches(matcher, path) for matcher in matchers)
+        ]
+
+    def _key(self, path: str) -> tuple[Application, str]:
+        return self.application_of(path), self._engine.program.language(path).name
+
+    def attach(self, attachment: Attachment) -> None:
+        """A call that protects the whole application, or gives it guards."""
+        frame, name = attachment.frame, last_name(attachment.callee)
+        sorts, site = self._engine.vocabulary(frame.path).of_name(name), Site(frame.path, attachment.at)
+        options = dict(named_options(attachment.arguments, attachment.keywords))
+        if "csrf-protection" in sorts or ("throttle" in sorts and "default_limits" in options):
+            self.application_of(frame.path).marks["throttle" if "throttle" in sorts else "csrf-protection"] = site
+        nodes = attachment.arguments if "guards-application" in sorts else _provided_guards(options)
+        for node in nodes:
+            guard = self._globals.evaluate(scope_of(frame), node)
+            stage = Stage(Guard(Form.PROJECT, last_name(node), site), guard)
+            self._stages[self._key(frame.path)].append((stage, []))
+
+    def _read_file(self, path: str, text: str) -> None:
+        vocabulary, application = self._engine.vocabulary(path), self.application_of(path)
+        if ("ite" in text and (match := _SAME_SITE.search(text))) or ("SAMESITE" in text and (match := _SAME_SITE.search(text))):
+            application.marks["same-site"] = Site(path, ir.span(*match.span()))
+        for name in vocabulary.listed("middleware-setting"):
+            if name in text:
+                self._read_middleware(path, name)
+        for hook in vocabulary.hooks:
+            if hook.file.search(path):
+                self._read_hook(path, hook.exports)
+        for name in vocabulary.listed("permission-setting"):
+            table, _, key = name.partition(".")
+            if key in text:
+                self._read_permissions(path, table, key)
+
+    def _read_middleware(self, path: str, name: str) -> None:
+        namespace = self._engine.unit(path)[0].namespace
+        statements = [namespace.body[position] for position in namespace.bindings.get(name, ())]
+        stages = [stage for statement in statements for stage in self._listed(path, statement)]
+        self._stages[self._key(path)] += [(stage, []) for stage in stages]
+        if stages:
+            self.application_of(path).marks["settings"] = stages[0].credit.site
+
+    def _read_permissions(self, path: str, table: str, key: str) -> None:
+        node = binding_in(self._engine.unit(path)[0].namespace, table)
+        options = dict(named_options([node], [])) if node else {}
+        if key in options and isinstance(node, ir.Mapping):
+            self.permissions[self.application_of(path)] += self._listed(path, options[key], node.at)
+
+    def _listed(self, path: str, node: object, at: ir.Span = 0) -> Iterator[Stage]:
+        """The classes that a setting names by their dotted paths."""
+        match node:
+            case ir.Constant(value=str(dotted)) if "." in dotted:
+                specifier, _, name = dotted.rpartition(".")
+                guard = self._globals.evaluate(Scope(path), ir.Member(ir.Import(specifier), name, 0))
+                yield Stage(Guard(Form.PROJECT, name, Site(path, at)), guard)
+            case ir.Assign():
+                yield from self._listed(path, node.value, node.at)
+            case ir.Sequence(items=parts) | ir.Operation(operands=parts) | ir.Call(arguments=parts):
+                for part in parts:
+                    yield from self._listed(path, part, at)
+
+    def _read_hook(self, path: str, exports: list[str]) -> None:
+        namespace = self._engine.unit(path)[0].namespace
+        name = next((name for name in exports if name in namespace.bindings), None)
+        if name is None:
+            return
+        at = getattr(namespace.body[namespace.bindings[name][0]], "at", 0)
+        guard = self._globals.named(path, name)
+        options = binding_in(namespace, "config")
+        matcher = self._globals.evaluate(Scope(path), options).field("matcher") if options else None
+        matchers = [item.text for item in (matcher or UNKNOWN).items() if item.text]
+        stage = Stage(Guard(Form.PROJECT, posixpath.basename(path), Site(path, at)), guard)
+        self._stages[self._key(path)].append((stage, matchers))
+
+
+def _matches(matcher: str, path: str) -> bool:
+    """A matcher lists the paths that a hook covers, or in a negative look-ahead those that it does not."""
+    if matcher.startswith("/((?!"):
+        return not path.lstrip("/").startswith(tuple(matcher[5:].partition(")")[0].split("|")))
+    return is_under(path, matcher)
+
+
+def _provided_guards(options: dict[str, ir.Expression]) -> Iterator[ir.Expression]:
+    """The guards that a module provides to the whole application."""
+    providers = options.get("providers")
+    for provider in providers.items if isinstance(providers, ir.Sequence) else ():
+        fields = dict(named_options([provider], []))
+        if last_name(fields.get("provide", ir.UNKNOWN)) == "APP_GUARD" and "useClass" in fields:
+            yield fields["useClass"]

@@ -1,0 +1,303 @@
+"""Turn what the wiring registered, and what frameworks find by convention, into handlers with their guards."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from contract.code import ir
+from domains.security.surface.checks import Form, Guard, Site
+from domains.security.surface.defaults import Defaults
+from domains.security.surface.routers import Routers, Stage, joined, named_options, scope_of
+from domains.security.surface.routes import Unresolved
+from domains.security.surface.trace import Action
+from domains.security.surface.views import Views
+from domains.security.surface.walk.globals import Globals, class_of
+from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Routine, Scope
+from domains.security.surface.wiring import Registration, last_name, making_of
+from domains.security.taint.entries import convention_for
+from domains.security.taint.referents import ClassRef, FunctionRef, Instance
+from domains.security.taint.schema import Entry
+from domains.security.taint.statements import Interpreter
+from domains.security.taint.values import Value
+
+_ROUTED_FOLDER = re.compile(r"(?:^|.*/)(?:app|pages|routes|functions)(/.*?)(?:/(?:route|page|index|\+[\w.]+))?\.\w+$")
+_GROUP = re.compile(r"/\([^/]*\)")
+
+
+@dataclass(slots=True)
+class Endpoint:
+    """One handler as it is registered. With an `action`, a library provides the handler of the `view`."""
+
+    style: str
+    site: Site
+    name: str
+    handler: Meaning = UNKNOWN
+    path: str | None = None
+    methods: tuple[str, ...] = ()
+    router: Site | None = None
+    stages: list[Stage] = field(default_factory=list)
+    misplaced: list[Stage] = field(default_factory=list)
+    # The decorators that the registered function has, where they are not simply all of its own.
+    decorators: tuple[list[ir.Expression], Scope] | None = None
+    view: ClassRef | None = None
+    action: Action | None = None
+    picks_record: bool = False
+
+    @property
+    def function(self) -> FunctionRef | None:
+        return self.handler.routines[0].innermost.function if self.handler.routines else None
+
+
+class Endpoints:
+    def __init__(self, known: Globals, views: Views, defaults: Defaults) -> None:
+        self._globals = known
+        self._engine = known.engine
+        self._views = views
+        self._defaults = defaults
+        self._routers = Routers(known)
+        self.unresolved: list[Unresolved] = []
+
+    def find(self) -> list[Endpoint]:
+        registrations = self._routing()
+        self._attach(registrations)
+        found = [each for registration in registrations for each in self._registered(registration)]
+        # A registration with no path, such as a decorator that only adapts a view, yields to one with a path.
+        placed = {each.function for each in found if each.path is not None}
+        found = [each for each in found if each.path is not None or each.function not in placed]
+        taken: set[object] = {each.function for each in found} | {each.view for each in found if each.path}
+        found += self._by_convention(taken)
+        return [each for endpoint in found for each in self._of_view(endpoint)]
+
+    def _routing(self) -> list[Registration]:
+        """One registration for each call and handler, preferring those whose router is known."""
+        kept: dict[object, Registration] = {}
+        for each in self._engine.registrations:
+            of_name = self._engine.vocabulary(each.frame.path).of_name
+            is_hook = each.call and of_name(last_name(each.call)) & {"guards-router", "no-route"}
+            if is_hook or "no-route" in of_name(f"%style.{each.registrar.entry.style}"):
+                continue
+            key = each.call or each.handler.referents, each.decoration, each.registrar.route
+            if key not in kept or self._is_made(each):
+                kept[key] = each
+        with_path = {each.call for each in kept.values() if each.registrar.route is not None}
+        return [each for each in kept.values() if each.registrar.route is not None or each.call not in with_path - {None}]
+
+    def _is_made(self, registration: Registration) -> bool:
+        callee = registration.call and registration.call.callee
+        is_named = isinstance(callee, ir.Member) and isinstance(callee.owner, ir.Name)
+        return bool(isinstance(callee, ir.Member) and is_named and making_of(registration.frame.evaluate(callee.owner)))
+
+    def _router(self, frame: Interpreter, callee: ir.Expression | None) -> Site | None:
+        return self._routers.router_of(frame, callee.owner) if isinstance(callee, ir.Member) else None
+
+    def _attach(self, registrations: list[Registration]) -> None:
+        attachments = list({(each.frame.path, each.at, each.callee): each for each in self._engine.attachments}.values())
+        callees = [(each.frame, each.call and each.call.callee) for each in registrations]
+        callees += [(each.frame, each.callee) for each in attachments]
+        serving = {router for frame, callee in callees if (router := self._router(frame, callee))}
+        for attachment in attachments:
+            sorts = self._engine.vocabulary(attachment.frame.path).of_name(last_name(attachment.callee))
+            if "protects-application" in sorts:
+                self._defaults.attach(attachment)
+            else:
+                self._routers.attach(attachment, serving)
+        used = {each.call for each in self._engine.registrations}
+        for registrar, frame, call in self._engine.idle_calls.values():
+            if call in used or not isinstance(registrar.entry, Entry):
+                continue
+            used.add(call)
+            route = registrar.route or _first_text(frame, call)
+            is_given_handler = registrar.entry.handlers and registrar.entry.route and len(call.arguments) > 1
+            if is_given_handler and not self._routers.include(frame, call, route):
+                reason = "its handler is not code of this project, or is worked out at run time"
+                self.unresolved.append(Unresolved(Site(frame.path, call.at), route, reason))
+
+    def _registered(self, registration: Registration) -> Iterator[Endpoint]:
+        registrar, value, frame, call, decoration = registration
+        site = Site(frame.path, call.at if call else 0)
+        endpoint = Endpoint(registrar.entry.style, site, "", self._globals.meaning(value, ""), registrar.route)
+        if call:
+            self._read_call(endpoint, registration, call)
+        elif not decoration:
+            self._read_export(endpoint, registration)
+        if decoration and isinstance(function := value.referents[0], FunctionRef):
+            self._read_decoration(endpoint, registration, function)
+        if not self._name(endpoint):
+            self.unresolved.append(Unresolved(site, endpoint.path, "its handler could not be followed"))
+            return
+        is_in_view = endpoint.view and endpoint.function
+        if endpoint.view and is_in_view:
+            self._place_in_view(endpoint, endpoint.view, call)
+        router = None if self._is_chained(endpoint.style, frame) else self._router(frame, call and call.callee)
+        anchor = Site(endpoint.view.path, endpoint.view.definition.at) if endpoint.view and is_in_view else site
+        endpoint.path, stages, endpoint.router = self._routers.position(router, anchor, endpoint.path)
+        endpoint.stages[:0] = stages
+        yield endpoint
+
+    def _is_chained(self, style: str, frame: Interpreter) -> bool:
+        return "chained" in self._engine.vocabulary(frame.path).of_name(f"%style.{style}")
+
+    def _read_call(self, endpoint: Endpoint, registration: Registration, call: ir.Call) -> None:
+        frame, vocabulary = registration.frame, self._engine.vocabulary(registration.frame.path)
+        options = dict(named_options(call.arguments, call.keywords))
+        method = vocabulary.methods.get(last_name(call)) or vocabulary.methods.get(last_name(call).removeprefix("add_"))
+        listed = [options.get("methods"), options.get("method"), *([] if method else call.arguments[:1])]
+        texts = [item.text for node in filter(None, listed) for item in self._evaluate(frame, node).items()]
+        endpoint.methods = tuple(text.upper() for text in texts if text and text.lower() in vocabulary.methods)
+        if not endpoint.methods and (method or "gets-by-default" in vocabulary.of_name(last_name(call))):
+            endpoint.methods = (method or "GET",)
+        if endpoint.path is None and isinstance(call.callee, ir.Member):
+            endpoint.path = _path_in_chain(frame, call.callee.owner)
+        form = Form.DEPENDENCY if registration.decoration else Form.MIDDLEWARE
+        endpoint.stages = self._routers.options(frame, call.arguments, call.keywords, form)[1]
+        if self._is_chained(endpoint.style, frame):
+            endpoint.stages[:0] = self._chain(frame, call)
+        if registration.decoration:
+            return
+        nodes = [node for node in call.arguments if not isinstance(node, ir.Mapping | ir.Constant)]
+        nodes += [node for name, node in options.items() if "handler-option" in vocabulary.of_name(f"%option.{name}")]
+        given = [stage for node in nodes for stage in self._routers.stages(frame, node, Form.MIDDLEWARE)]
+        given = [Stage(stage.credit, item) for stage in given for item in stage.guard.items()]
+        last = next((stage for stage in reversed(given) if stage.guard.routines or stage.guard.code), None)
+        if last:
+            endpoint.handler = last.guard
+            endpoint.stages += given[: given.index(last)]
+            endpoint.misplaced = given[given.index(last) + 1 :]
+
+    def _evaluate(self, frame: Interpreter, node: ir.Expression) -> Meaning:
+        return self._globals.evaluate(scope_of(frame), node)
+
+    def _chain(self, frame: Interpreter, node: ir.Expression) -> list[Stage]:
+        """The middleware of a builder, each of whose steps makes a new one."""
+        if isinstance(node, ir.Call) and isinstance(node.callee, ir.Member):
+            is_use = self._engine.attaches(frame.path, node.callee)
+            own = [each for given in node.arguments if is_use for each in self._routers.stages(frame, given, Form.MIDDLEWARE)]
+            return [*self._chain(frame, node.callee.owner), *own]
+        making = isinstance(node, ir.Name | ir.Member) and making_of(frame.evaluate(node))
+        return self._chain(making.frame, making.node) if making else []
+
+    def _read_export(self, endpoint: Endpoint, registration: Registration) -> None:
+        frame = registration.frame
+        exported = getattr(registration.registrar.entry, "exports", ())
+        for name in exported:
+            value = self._engine.names.in_module(frame.path, name)
+            if value and value.referents == registration.handler.referents:
+                method = self._engine.vocabulary(frame.path).methods.get(name)
+                endpoint.methods = (*endpoint.methods, method) if method else endpoint.methods
+                endpoint.handler, endpoint.name = self._globals.named(frame.path, name), name
+        if exported and (match := _ROUTED_FOLDER.match(frame.path)):
+            endpoint.path = _GROUP.sub("", match[1])
+
+    def _read_decoration(self, endpoint: Endpoint, registration: Registration, function: FunctionRef) -> None:
+        """Only the decorators below the one that registers are part of the handler, if they wrap it."""
+        assert registration.decoration is not None
+        frame, decorators = registration.frame, registration.decoration.decorators
+        wraps = frame.language.explicit_receiver and registration.registrar.route is not None
+        position = decorators.index(registration.call) if wraps and registration.call in decorators else 0
+        endpoint.decorators = [node for node in decorators[position:] if node is not registration.call or not wraps], scope_of(frame)
+        endpoint.handler = Meaning(routines=(Routine(function, scope_of(frame)),))
+        for node in decorators[:position]:
+            endpoint.misplaced += self._routers.stages(frame, node, Form.DECORATOR)
+        if function.function.receiver:
+            endpoint.view = self._engine.classes.owner_of(function)
+
+    def _name(self, endpoint: Endpoint) -> bool:
+        """Name the handler and find its definition. False if there is none."""
+        inner = endpoint.handler.routines[0].innermost if endpoint.handler.routines else None
+        holder = inner.wraps if inner else endpoint.handler
+        if inner and inner.function:
+            definition = inner.function.function
+            is_anonymous = definition.name.startswith("<")
+            endpoint.name = endpoint.name or ("" if is_anonymous else definition.symbol)
+            endpoint.site = Site(inner.function.path, definition.at)
+        elif holder and holder.code and (own := class_of(holder.code)):
+            if inner:
+                endpoint.stages.append(Stage(Guard(Form.WRAPPER, "", endpoint.site), endpoint.handler))
+            endpoint.view, endpoint.handler, endpoint.methods = own, UNKNOWN, ()
+        return bool(endpoint.view or endpoint.function)
+
+    def _place_in_view(self, endpoint: Endpoint, view: ClassRef, call: ir.Call | None) -> None:
+        """A method that registers itself hangs under its class's path."""
+        prefix = self._views.protection(view).prefix
+        if prefix is not None:
+            endpoint.path = joined(f"/{prefix}", endpoint.path or "")
+        elif endpoint.function and self._routers.is_mounted(Site(view.path, view.definition.at)):
+            endpoint.path = f"{endpoint.function.function.name}/"
+
+    def _by_convention(self, taken: set[object]) -> Iterator[Endpoint]:
+        views: list[ClassRef] = []
+        for path in self._engine.texts:
+            module, _, catalog = self._engine.unit(path)
+            frame = self._engine.frame(path, is_lookup=True)
+            views += [own for each in module.classes if each.bases and self._is_view(own := ClassRef(path, each))]
+            for definition in module.functions:
+                function = FunctionRef(path, definition)
+                if definition.nested or function in taken or not self._may_be_conventional(frame, definition):
+                    continue
+                convention = convention_for(frame, function)
+                is_route = convention and "no-route" not in self._engine.vocabulary(path).of_name(f"%style.{convention.style}")
+                if convention and is_route and convention.certain and not convention.bases:
+                    handler = Meaning(routines=(Routine(function),))
+                    yield Endpoint(convention.style, Site(path, definition.at), definition.symbol, handler)
+        inherited = {ancestor for own in views for ancestor in self._views.ancestors(own)[1:]}
+        for own in views:
+            site = Site(own.path, own.definition.at)
+            is_used = self._routers.is_mounted(site) or self._globals.decoration_of(own.path, own.definition)
+            if own not in taken and (is_used or own not in inherited):
+                position = self._routers.position(None, site, "" if self._routers.is_mounted(site) else None)
+                yield Endpoint(self._style_of(own), site, "", path=position.path, stages=position.stages, view=own)
+
+    def _may_be_conventional(self, frame: Interpreter, definition: ir.Function) -> bool:
+        return True
+
+    def _is_view(self, own: ClassRef) -> bool:
+        return bool(self._style_of(own)) or "view" in self._views.sorts(own)
+
+    def _style_of(self, own: ClassRef) -> str:
+        """The style of the first convention that the class's library bases fit."""
+        catalog = self._engine.unit(own.path)[2]
+        types = list(self._engine.classes.library_types(Value(referents=(Instance(own),))))
+        for convention in catalog.conventions if types else ():
+            if any(api.is_a(catalog.api(base)) for base in convention.bases for api in types):
+                return convention.style
+        return ""
+
+    def _of_view(self, endpoint: Endpoint) -> Iterator[Endpoint]:
+        """An endpoint for each handler of a class."""
+        own = endpoint.view
+        if own is None or endpoint.function:
+            yield endpoint
+            return
+        vocabulary, site = self._engine.vocabulary(own.path), Site(own.path, own.definition.at)
+        for name, handler in self._views.handlers(own):
+            picks_record = "picks-record" in vocabulary.of_name(name)
+            is_in_set = endpoint.path and self._routers.is_mounted(site)
+            each = replace(
+                endpoint,
+                site=site,
+                name=f"{own.definition.name}.{name}",
+                path=joined(endpoint.path, "<pk>/") if picks_record and is_in_set else endpoint.path,
+                methods=(vocabulary.methods[name],) if name in vocabulary.methods else (),
+            )
+            if isinstance(handler, Action):
+                each.action, each.picks_record = handler, picks_record or "picks-record" in self._views.sorts(own)
+            else:
+                each.handler = Meaning(routines=(Routine(handler),))
+                is_own = self._engine.classes.owner_of(handler) == own
+                each.site = Site(handler.path, handler.function.at) if is_own else site
+            yield each
+
+
+def _first_text(frame: Interpreter, call: ir.Call) -> str | None:
+    return frame.evaluate(call.arguments[0]).text if call.arguments else None
+
+
+def _path_in_chain(frame: Interpreter, node: ir.Expression) -> str | None:
+    """The path in `router.route(path).get(handler)`."""
+    while isinstance(node, ir.Call) and isinstance(node.callee, ir.Member):
+        if node.callee.name == "route":
+            return _first_text(frame, node)
+        node = node.callee.owner
+    return None

@@ -1,0 +1,249 @@
+"""Work out which routers a route hangs under, and so its whole path and the guards that they put before it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from contract.code import ir
+from domains.security.surface.checks import Form, Guard, Site
+from domains.security.surface.walk.globals import Globals, class_of
+from domains.security.surface.walk.meanings import Meaning, Scope
+from domains.security.surface.wiring import Attachment, last_name, making_of
+from domains.security.taint.referents import FunctionRef, ModuleRef
+from domains.security.taint.statements import Interpreter
+
+_WHOLE_FILE = ir.span(0, 0xFFFFFFFF)
+_MOST_NESTING = 8
+
+
+class Stage(NamedTuple):
+    """A guard to run before the handler, and whom to credit with what it proves."""
+
+    credit: Guard
+    guard: Meaning
+
+
+class _Use(NamedTuple):
+    stage: Stage
+    under: str
+    is_ordered: bool
+
+
+class _Mount(NamedTuple):
+    parent: Site | None
+    prefix: str
+    stages: list[Stage]
+    site: Site
+
+
+class Position(NamedTuple):
+    path: str | None
+    stages: list[Stage]
+    root: Site | None
+
+
+def scope_of(frame: Interpreter) -> Scope:
+    return Scope(frame.path, wired=frame.variables if frame.function else {})
+
+
+class Routers:
+    """A router is known by the call that made it. A list of routes or a function that adds them is known
+    by the text that it covers, and a view set by its class."""
+
+    def __init__(self, known: Globals) -> None:
+        self._globals = known
+        self._engine = known.engine
+        self._prefixes: dict[Site, str] = {}
+        self._uses: dict[Site, list[_Use]] = {}
+        self._mounts: dict[Site, _Mount] = {}
+        self._regions: dict[str, list[Site]] = {}
+        self._made: set[Site] = set()
+        self.mounting_calls: set[Site] = set()
+
+    def router_of(self, frame: Interpreter, node: ir.Expression, depth: int = 0) -> Site | None:
+        """The router that an expression stands for, at the start of whatever chain of calls."""
+        if isinstance(node, ir.Call):
+            inner = isinstance(node.callee, ir.Member) and self.router_of(frame, node.callee.owner, depth)
+            return inner or self._introduce(frame, node)
+        if not isinstance(node, ir.Name | ir.Member | ir.Import) or depth == _MOST_NESTING:
+            return None
+        making = making_of(frame.evaluate(node))
+        if making:
+            return self.router_of(making.frame, making.node, depth + 1)
+        if isinstance(node, ir.Member):
+            return self.router_of(frame, node.owner, depth)
+        is_parameter = frame.function and any(each.name == last_name(node) for each in frame.function.parameters)
+        return Site(frame.path, frame.function.at) if frame.function and is_parameter else None
+
+    def _introduce(self, frame: Interpreter, node: ir.Call) -> Site:
+        site = Site(frame.path, node.at)
+        if site not in self._made:
+            self._made.add(site)
+            self._prefixes[site], stages = self.options(frame, node.arguments, node.keywords, Form.ROUTER)
+            self._uses.setdefault(site, []).extend(_Use(stage, "", False) for stage in stages)
+        return site
+
+    def options(
+        self,
+        frame: Interpreter,
+        arguments: list[ir.Expression],
+        keywords: list[tuple[str | None, ir.Expression]],
+        form: Form,
+    ) -> tuple[str, list[Stage]]:
+        """The prefix and the guards among a call's keywords and objects of options."""
+        of_name = self._engine.vocabulary(frame.path).of_name
+        prefix, stages = "", []
+        for name, node in named_options(arguments, keywords):
+            if "prefix-option" in of_name(f"%option.{name}"):
+                prefix = frame.evaluate(node).text or ""
+            elif "guard-option" in of_name(f"%option.{name}"):
+                stages += self.stages(frame, node, form)
+        return prefix, stages
+
+    def stages(self, frame: Interpreter, node: ir.Expression, form: Form) -> Iterator[Stage]:
+        if isinstance(node, ir.Sequence):
+            for item in node.items:
+                yield from self.stages(frame, item, form)
+            return
+        guard = self._globals.evaluate(scope_of(frame), node)
+        is_listed = guard.arguments and "injects" in self._engine.vocabulary(frame.path).of_name(guard.name)
+        named = node.arguments[0] if is_listed and isinstance(node, ir.Call) and node.arguments else node
+        function = guard.routines[0].function if guard.routines else None
+        at = getattr(node, "at", 0) or (function.function.at if function else 0)
+        yield Stage(Guard(form, last_name(named), Site(frame.path, at)), guard)
+
+    def attach(self, attachment: Attachment, serving: set[Site]) -> None:
+        """`serving` has the routers that have routes, or that something is attached to."""
+        frame, callee, site = attachment.frame, attachment.callee, Site(attachment.frame.path, attachment.at)
+        parent = self.router_of(frame, callee.owner) if isinstance(callee, ir.Member) else None
+        prefix, stages = self.options(frame, attachment.arguments, attachment.keywords, Form.ROUTER)
+        children = []
+        for node in attachment.arguments:
+            is_text = isinstance(node, ir.Constant | ir.Interpolation | ir.Name) and frame.evaluate(node).text
+            if is_text:
+                prefix = is_text if is_text[:1] == "/" or "mounts-views" in self._sorts(attachment) else prefix
+            elif child := self._child(attachment, node, serving):
+                children.append(child)
+            elif not isinstance(node, ir.Mapping) and "guards-router" in self._sorts(attachment):
+                stages += self.stages(frame, node, Form.ROUTER)
+        for child in children:
+            if child != parent:
+                self._mount(child, _Mount(parent, prefix, stages, site))
+        if parent and not children:
+            is_ordered = "in-order" in self._sorts(attachment)
+            self._uses.setdefault(parent, []).extend(_Use(stage, prefix, is_ordered) for stage in stages)
+
+    def _sorts(self, attachment: Attachment) -> frozenset[str]:
+        return self._engine.vocabulary(attachment.frame.path).of_name(last_name(attachment.callee))
+
+    def _child(self, attachment: Attachment, node: ir.Expression, serving: set[Site]) -> Site | None:
+        frame = attachment.frame
+        if isinstance(node, ir.Mapping | ir.Sequence | ir.Constant):
+            return None
+        if "mounts-views" in self._sorts(attachment):
+            value = frame.evaluate(node)
+            if own := class_of(value):
+                return Site(own.path, own.definition.at)
+            for referent in value.referents:
+                if isinstance(referent, FunctionRef):
+                    return Site(referent.path, referent.function.at)
+        router = self.router_of(frame, node)
+        return router if router in serving else None
+
+    def include(self, frame: Interpreter, call: ir.Call, prefix: str | None) -> bool:
+        """Mount the routes that a call such as `path(prefix, include(...))` lists. False if there are none."""
+        for node in call.arguments:
+            if isinstance(node, ir.Call) and "includes" in self._engine.vocabulary(frame.path).of_name(last_name(node)):
+                regions = list(self._regions_of(frame, node.arguments[0])) if node.arguments else []
+                for region in regions:
+                    self._mount(region, _Mount(None, prefix or "", [], Site(frame.path, call.at)))
+                return bool(regions)
+        return False
+
+    def _regions_of(self, frame: Interpreter, node: ir.Expression) -> Iterator[Site]:
+        match node:
+            case ir.Constant(value=str(specifier)):
+                for referent in frame.evaluate(ir.Import(specifier)).referents:
+                    if isinstance(referent, ModuleRef):
+                        yield Site(referent.path, _WHOLE_FILE)
+            case ir.Sequence(items=[ir.Call(), *_] as items):
+                spans = [ir.offsets(item.at) for item in items if isinstance(item, ir.Call)]
+                yield Site(frame.path, ir.span(spans[0][0], spans[-1][1]))
+            case ir.Sequence(items=[first, *_]):
+                yield from self._regions_of(frame, first)
+            case ir.Member(owner=ir.Name() as owner) if router := self.router_of(frame, owner):
+                yield router
+            case ir.Name(name=name):
+                namespace = frame.module.namespace
+                for position in namespace.bindings.get(name, ()):
+                    if isinstance(statement := namespace.body[position], ir.Assign) and statement.at:
+                        yield Site(frame.path, statement.at)
+
+    def _mount(self, child: Site, mount: _Mount) -> None:
+        self.mounting_calls.add(mount.site)
+        if self._mounts.setdefault(child, mount) is mount:
+            self._regions.setdefault(child.path, []).append(child)
+
+    def is_mounted(self, site: Site) -> bool:
+        return site in self._mounts
+
+    def position(self, router: Site | None, site: Site, path: str | None) -> Position:
+        """Climb from a registration to the application. The outermost guards come first."""
+        stages: list[Stage] = []
+        root = router
+        for _ in range(_MOST_NESTING):
+            if router:
+                root, local = router, path
+                path = joined(self._prefixes.get(router), path)
+                uses = self._uses.get(router, ())
+                stages[:0] = [use.stage for use in uses if _applies(use, site, local)]
+            mount = self._mounts.get(router) if router else None
+            mount = mount or self._mount_round(router or site)
+            if mount is None:
+                break
+            stages[:0] = mount.stages
+            router, site, path = mount.parent, mount.site, joined(mount.prefix, path)
+        return Position(path and f"/{path.lstrip('/^')}" if path != "" else "/", stages, root)
+
+    def _mount_round(self, site: Site) -> _Mount | None:
+        start, end = ir.offsets(site.at)
+        holding = [
+            (last - first, region)
+            for region in self._regions.get(site.path, ())
+            for first, last in [ir.offsets(region.at)]
+            if first <= start and end <= last
+        ]
+        return self._mounts[min(holding)[1]] if holding else None
+
+
+def named_options(
+    arguments: list[ir.Expression], keywords: list[tuple[str | None, ir.Expression]]
+) -> Iterator[tuple[str, ir.Expression]]:
+    yield from ((name, node) for name, node in keywords if name)
+    for argument in arguments:
+        for key, node in argument.entries if isinstance(argument, ir.Mapping) else ():
+            if isinstance(key, ir.Constant) and isinstance(key.value, str):
+                yield key.value, node
+
+
+def _applies(use: _Use, site: Site, path: str | None) -> bool:
+    added = use.stage.credit.site
+    if use.is_ordered and added.path == site.path and added.at > site.at:
+        return False
+    return path is None or is_under(path, use.under)
+
+
+def is_under(path: str, pattern: str) -> bool:
+    """Whether a path is at or below one that may have placeholders, or end in a wildcard."""
+    wanted = [part for part in pattern.split("/") if part and not part.endswith(("*", "*)"))]
+    parts = [part for part in path.split("/") if part]
+    return len(parts) >= len(wanted) and all(
+        part == other or other[0] in ":{<" for part, other in zip(parts, wanted, strict=False)
+    )
+
+
+def joined(prefix: str | None, path: str | None) -> str | None:
+    if not prefix or path is None:
+        return path
+    return f"{prefix.rstrip('/')}/{path.lstrip('/^')}" if path else prefix

@@ -1,0 +1,155 @@
+"""Read a class of handlers: which methods serve requests, and what the class puts before them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from contract.code import ir
+from domains.security.surface.checks import Form, Guard, Site
+from domains.security.surface.routers import Stage
+from domains.security.surface.trace import Action
+from domains.security.surface.walk.globals import Globals, binding_in
+from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Routine, Scope
+from domains.security.surface.wiring import last_name
+from domains.security.taint.referents import ClassRef, FunctionRef, Instance
+from domains.security.taint.values import Value
+
+
+class Protection(NamedTuple):
+    """`misplaced` has the mixins that stand after the view's base, whose hooks are never reached."""
+
+    stages: tuple[Stage, ...]
+    misplaced: tuple[Stage, ...]
+    has_own_permissions: bool
+    prefix: str | None
+
+
+class Views:
+    def __init__(self, known: Globals) -> None:
+        self._globals = known
+        self._engine = known.engine
+        self._own_stages: dict[ClassRef, list[Stage]] = {}
+        self._attributes: dict[tuple[ClassRef, str], list[Stage]] = {}
+
+    def ancestors(self, own: ClassRef) -> list[ClassRef]:
+        return [each for each in self._engine.classes.lineage(own) if isinstance(each, ClassRef)]
+
+    def sorts(self, own: ClassRef) -> frozenset[str]:
+        of_name = self._engine.vocabulary(own.path).of_name
+        return frozenset().union(*map(of_name, self._globals.library_bases(own)))
+
+    def method(self, own: ClassRef, name: str) -> FunctionRef | None:
+        home = self._globals.home_of(own, name)
+        bound = home and binding_in(home.definition.namespace, name)
+        if home and isinstance(bound, ir.Closure):
+            return FunctionRef(home.path, self._engine.unit(home.path)[0].functions[bound.function])
+        return None
+
+    def handlers(self, own: ClassRef) -> Iterator[tuple[str, FunctionRef | Action]]:
+        """Each handler by its name: a method of the project, or the action of one that a library provides."""
+        vocabulary, bases = self._engine.vocabulary(own.path), self._globals.library_bases(own)
+        short = {base.rpartition(".")[2] for base in bases}
+        provided = {
+            name: Action(action)
+            for view in vocabulary.generic_views
+            if short.intersection(view.bases)
+            for name, action in view.handlers.items()
+        }
+        bound = {name for each in self.ancestors(own) for name in each.definition.namespace.bindings}
+        for name in vocabulary.listed("handler-method"):
+            if handler := (name in bound and self.method(own, name)) or provided.get(name):
+                yield name, handler
+
+    def model(self, own: ClassRef) -> Meaning:
+        """The table that a generic view serves."""
+        for name in self._engine.vocabulary(own.path).listed("model-attribute"):
+            home = self._globals.home_of(own, name)
+            node = home and binding_in(home.definition.namespace, name)
+            while isinstance(node, ir.Call | ir.Member):
+                if isinstance(node, ir.Member) and node.name[:1].isupper():
+                    break
+                node = node.callee if isinstance(node, ir.Call) else node.owner
+            if home and isinstance(node, ir.Name | ir.Member):
+                return self._globals.evaluate(Scope(home.path), node)
+        return UNKNOWN
+
+    def protection(self, own: ClassRef) -> Protection:
+        vocabulary = self._engine.vocabulary(own.path)
+        ancestors = self.ancestors(own)
+        stages = [stage for each in ancestors for stage in self._stages_of(each)]
+        misplaced = [stage for each in ancestors for stage in self._misplaced(each)]
+        has_own_permissions = False
+        for name in vocabulary.listed("guard-attribute"):
+            if home := self._globals.home_of(own, name):
+                stages += self._listed_in(home, name)
+                has_own_permissions |= "permissions" in vocabulary.of_name(name)
+        usable = tuple(stage for stage in stages if stage.credit not in [each.credit for each in misplaced])
+        return Protection(usable, tuple(misplaced), has_own_permissions, self._prefix(own))
+
+    def _stages_of(self, own: ClassRef) -> list[Stage]:
+        """What one class adds: its decorators, the libraries' mixins among its bases, and its hooks."""
+        if own not in self._own_stages:
+            self._own_stages[own] = [*self._decorators(own), *self._mixins(own), *self._hooks(own)]
+        return self._own_stages[own]
+
+    def _decorators(self, own: ClassRef) -> Iterator[Stage]:
+        decoration = self._globals.decoration_of(own.path, own.definition)
+        for node in decoration.decorators if decoration else ():
+            maker = self._globals.evaluate(Scope(own.path), node.callee if isinstance(node, ir.Call) else node)
+            if not (maker.routines and self._engine.unit(own.path)[1].explicit_receiver):
+                is_listing = isinstance(node, ir.Call) and node.arguments and isinstance(node.arguments[0], ir.Name)
+                name = last_name(node.arguments[0]) if isinstance(node, ir.Call) and is_listing else last_name(node)
+                credit = Guard(Form.DECORATOR, name, Site(own.path, getattr(node, "at", 0)))
+                yield Stage(credit, self._globals.evaluate(Scope(own.path), node))
+
+    def _mixins(self, own: ClassRef) -> Iterator[Stage]:
+        of_name = self._engine.vocabulary(own.path).of_name
+        for base in own.definition.bases:
+            guard = self._globals.evaluate(Scope(own.path), base)
+            is_declared = any(sort.startswith("declared") for sort in of_name(last_name(base)))
+            if is_declared or (not guard.code and "view" not in of_name(guard.name)):
+                yield Stage(Guard(Form.MIXIN, last_name(base), Site(own.path, getattr(base, "at", 0))), guard)
+
+    def _hooks(self, own: ClassRef) -> Iterator[Stage]:
+        for name in self._engine.vocabulary(own.path).listed("view-hook"):
+            if name in own.definition.namespace.bindings and (hook := self.method(own, name)):
+                credit = Guard(Form.MIXIN, own.definition.name, Site(own.path, hook.function.at))
+                yield Stage(credit, Meaning(name, routines=(Routine(hook),)))
+
+    def _misplaced(self, own: ClassRef) -> Iterator[Stage]:
+        of_name = self._engine.vocabulary(own.path).of_name
+        views = [getattr(base, "at", 0) for base in own.definition.bases[:-1] if "view" in of_name(last_name(base))]
+        if views:
+            yield from (stage for stage in self._mixins(own) if stage.credit.site.at > views[0])
+
+    def _listed_in(self, home: ClassRef, name: str) -> list[Stage]:
+        if (home, name) not in self._attributes:
+            node = binding_in(home.definition.namespace, name) or ir.UNKNOWN
+            self._attributes[home, name] = [
+                Stage(
+                    Guard(Form.MIXIN, last_name(item) or name, Site(home.path, getattr(item, "at", 0))),
+                    self._globals.evaluate(Scope(home.path), item),
+                )
+                for item in (node.items if isinstance(node, ir.Sequence) else [node])
+            ]
+        return self._attributes[home, name]
+
+    def _prefix(self, own: ClassRef) -> str | None:
+        decoration = self._globals.decoration_of(own.path, own.definition)
+        for node in decoration.decorators if decoration else ():
+            if "prefixes" in self._engine.vocabulary(own.path).of_name(last_name(node)):
+                match node:
+                    case ir.Call(arguments=[ir.Constant(value=str(prefix)), *_]):
+                        return prefix
+        return None
+
+
+def receiver_for(own: ClassRef) -> Meaning:
+    return Meaning("self", code=Value(referents=(Instance(own, exact=True),)))
+
+
+def bound_to(guard: Meaning, own: ClassRef) -> Meaning:
+    return replace(guard, routines=tuple(replace(each, receiver=receiver_for(own)) for each in guard.routines))

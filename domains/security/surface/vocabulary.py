@@ -1,0 +1,90 @@
+"""What libraries' names and programmers' words mean for access control. The data is in `frameworks/`."""
+
+from __future__ import annotations
+
+import functools
+import re
+from pathlib import Path
+from typing import Literal
+
+from contract.datafiles import DataModel, load_toml
+from domains.security.settings import Access
+from domains.security.taint.catalog import expand, snake_case
+
+_FOLDER = Path(__file__).parent / "frameworks"
+_LONGEST_TAIL = 4
+_SEPARATOR = re.compile(r"[./]")
+_NO_SORTS: frozenset[str] = frozenset()
+
+
+class GenericView(DataModel):
+    """A library's class that handles requests with no code of the project's own."""
+
+    bases: list[str]
+    # Each handler that it provides, with the action that this takes on the view's model.
+    handlers: dict[str, str]
+
+
+class ProjectHook(DataModel):
+    """A function that a framework runs before every route, if a file of this name exports it."""
+
+    file: re.Pattern[str]
+    exports: list[str]
+
+
+class _File(DataModel):
+    version: Literal[1]
+    names: dict[str, list[str]] = {}
+    words: dict[str, str] = {}
+    methods: dict[str, str] = {}
+    generic: list[GenericView] = []
+    hook: list[ProjectHook] = []
+
+
+class Vocabulary:
+    """Both look-ups give the sorts that a name is of, such as `caller` or `password`."""
+
+    def __init__(self, language: str, declared: Access) -> None:
+        files = [_load("common"), _load(language)]
+        self.methods = {name: method for file in files for name, method in file.methods.items()}
+        self.generic_views = [view for file in files for view in file.generic]
+        self.hooks = [hook for file in files for hook in file.hook]
+        self._words = {
+            sort: re.compile(f"(?:^|_)(?:{pattern})(?:_|$)", re.VERBOSE)
+            for file in files
+            for sort, pattern in file.words.items()
+        }
+        own = {
+            "declared-authentication": declared.authentication,
+            "declared-authorization": declared.authorization,
+        }
+        self._tails: dict[str, frozenset[str]] = {}
+        for table in (*(file.names for file in files), own):
+            for sort, names in table.items():
+                for tail in (expansion for name in names for expansion in expand(name)):
+                    self._tails[tail] = self._tails.get(tail, _NO_SORTS) | {sort}
+        self.of_name = functools.cache(self._of_name)
+        self.of_word = functools.cache(self._of_word)
+
+    def listed(self, sort: str) -> list[str]:
+        return [tail for tail, sorts in self._tails.items() if sort in sorts]
+
+    def _of_name(self, dotted: str) -> frozenset[str]:
+        """By each tail of a qualified name that the data lists."""
+        parts = _SEPARATOR.split(dotted)[-_LONGEST_TAIL:]
+        tails = (".".join(parts[start:]) for start in range(len(parts)))
+        return _NO_SORTS.union(*[self._tails.get(tail, ()) for tail in tails])
+
+    def _of_word(self, name: str) -> frozenset[str]:
+        """By the words in a name, a key or a path."""
+        spelt = snake_case(name)
+        return frozenset([sort for sort, pattern in self._words.items() if pattern.search(spelt)])
+
+
+def covers(language: str) -> bool:
+    return (_FOLDER / f"{language}.toml").is_file()
+
+
+@functools.cache
+def _load(name: str) -> _File:
+    return load_toml(_FOLDER / f"{name}.toml", _File)

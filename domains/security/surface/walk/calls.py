@@ -1,0 +1,285 @@
+"""Call the project's own functions, through whatever decorators and wrappers they have."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from contract.code import ir
+from domains.security.surface.checks import GUARDING, Form, Guard, Site, on_all
+from domains.security.surface.walk import library, members, queries, replies
+from domains.security.surface.walk.globals import class_of
+from domains.security.surface.walk.meanings import (
+    NEXT,
+    NOTHING,
+    REQUEST,
+    STORE,
+    UNKNOWN,
+    Meaning,
+    Path,
+    Routine,
+    Scope,
+    derived,
+    holding,
+    join,
+)
+from domains.security.surface.walk.state import Arguments, Walk
+from domains.security.surface.wiring import last_name
+from domains.security.taint.referents import ClassRef, FunctionRef, Instance
+from domains.security.taint.values import Value
+
+MOST_CALLS = 1500
+_MOST_DEPTH = 12
+# A call that is given nothing of the request's can still reach it through a global, or change data.
+_MOST_IDLE_DEPTH = 4
+# Enough of a function's text to hold its modifiers.
+_HEAD_BYTES = 32
+
+
+def call(walk: Walk, callee: Meaning, arguments: Arguments) -> Meaning:
+    if callee.routines:
+        return _call_any(walk, callee.routines, arguments)
+    if callee.name == NEXT:
+        return library.call(walk, UNKNOWN, NEXT, arguments)
+    own = callee.code and next((each for each in callee.code.referents if isinstance(each, ClassRef)), None)
+    if own:
+        return _construct(walk, callee, own, arguments)
+    if callee.name == STORE and arguments.positions and arguments.positions[0].text and not callee.subject:
+        return replace(callee, subject=arguments.positions[0].text)
+    if callee.name == STORE:
+        return queries.draft(walk, callee, arguments) if callee.subject else callee
+    if walk.is_assembling and (wrapped := _wrapped_among(arguments)) and not _lists_guards(walk, callee):
+        return Meaning(routines=(Routine(None, decorator=callee, wraps=wrapped),), truth=True)
+    return library.call(walk, UNKNOWN, callee.name, arguments)
+
+
+def _lists_guards(walk: Walk, callee: Meaning) -> bool:
+    return not callee.arguments and bool(walk.vocabulary.of_name(callee.name) & {"lists-guards", "injects"})
+
+
+def _wrapped_among(arguments: Arguments) -> Meaning | None:
+    return next((given for given in arguments.positions[::-1] if given.routines), None)
+
+
+def call_method(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> Meaning:
+    held = owner.field(name) or walk.carried.get(f"{owner.name}.{name}")
+    if held or (owner.code and walk.globals.member(owner.code, name, walk.scope.path, f"{owner.name}.{name}")):
+        return call(walk, members.read(walk, owner, name), arguments)
+    if owner.name == "self":
+        walk.consulted.add(name)
+    if owner.routines and name in ("bind", "call"):
+        return owner if name == "bind" else call(walk, owner, Arguments(arguments.positions[1:], {}))
+    if owner.awaited:
+        owner = settled(walk, owner)
+    sorts = walk.vocabulary.of_name(f"{owner.name}.{name}")
+    if "makes-view" in sorts and owner.code:
+        # The class's own handling is followed afterwards, so to its wrappers it is what comes next.
+        return Meaning(routines=(Routine(None, decorator=UNKNOWN, wraps=replace(owner, name=NEXT)),), truth=True)
+    if "iterates" in sorts or "continues" in sorts:
+        return library.call_back(walk, arguments, owner, walk.proved, sorts)
+    if walk.is_assembling and _wrapped_among(arguments) and not sorts:
+        return call(walk, Meaning(f"{owner.name}.{name}"), arguments)
+    return library.call(walk, owner, f"{owner.name}.{name}", arguments)
+
+
+def settled(walk: Walk, value: Meaning) -> Meaning:
+    if not value.awaited:
+        return value
+    walk.prove(value.awaited[1])
+    return value.awaited[0]
+
+
+def _construct(walk: Walk, callee: Meaning, own: ClassRef, arguments: Arguments) -> Meaning:
+    if callee.name == STORE:
+        record = queries.draft(walk, callee, arguments)
+        home = walk.globals.home_of(own, walk.engine.unit(own.path)[1].constructor)
+        if home and record.query:
+            record.query.values = []
+            call_method(walk, record, walk.engine.unit(own.path)[1].constructor, arguments)
+        return record
+    names = [own.definition.name, *walk.globals.library_bases(own)]
+    verdicts = (replies.verdict_of(walk, name, arguments) for name in names)
+    return replace(
+        holding(dict(arguments.keywords.items()), arguments.positions),
+        name=own.definition.name,
+        code=Value(referents=(Instance(own, exact=True),)),
+        verdict=next(filter(None, verdicts), UNKNOWN.verdict),
+        arguments=tuple(arguments.all),
+    )
+
+
+def _call_any(walk: Walk, routines: tuple[Routine, ...], arguments: Arguments) -> Meaning:
+    if len(routines) == 1:
+        return _call_one(walk, routines[0], arguments)
+    before, paths = walk.proved, []
+    for routine in routines:
+        walk.proved, walk.is_live = before, True
+        value = _call_one(walk, routine, arguments)
+        if walk.is_live:
+            paths.append((walk.proved, value))
+    return rejoin(walk, paths)
+
+
+def rejoin(walk: Walk, paths: list[Path]) -> Meaning:
+    walk.is_live = bool(paths)
+    if not paths:
+        return UNKNOWN
+    walk.proved = on_all([proved for proved, _ in paths])
+    return join([(proved - walk.proved, value) for proved, value in paths])
+
+
+def _call_one(walk: Walk, routine: Routine, arguments: Arguments) -> Meaning:
+    outer_guard = walk.guard
+    if routine.guard or routine.is_wrapped:
+        walk.guard = routine.guard or walk.stage
+    try:
+        if routine.function is None:
+            assert routine.decorator is not None
+            assert routine.wraps is not None
+            walk.run_guard(routine.decorator)
+            return call(walk, routine.wraps, arguments)
+        decoration = not routine.is_bare and walk.globals.decoration_of(
+            routine.function.path, routine.function.function
+        )
+        if decoration and len(walk.stack) < _MOST_DEPTH:
+            scope = Scope(routine.function.path)
+            return call(walk, decorated(walk, routine, decoration.decorators, scope), arguments)
+        return _enter(walk, routine, routine.function, arguments)
+    finally:
+        walk.guard = outer_guard
+
+
+def decorated(walk: Walk, routine: Routine, decorators: list[ir.Expression], scope: Scope) -> Meaning:
+    subject = Meaning(routines=(replace(routine, is_bare=True, is_wrapped=True),), truth=True)
+    for node in reversed(decorators):
+        guard = Guard(Form.DECORATOR, last_name(node), Site(scope.path, getattr(node, "at", 0)))
+        decorator = walk.globals.evaluate(scope, node)
+        if "public" in walk.vocabulary.of_name(guard.name):
+            decorator = Meaning(guard.name)
+        subject = wrapped(walk, decorator, subject, guard)
+    return subject
+
+
+def wrapped(walk: Walk, decorator: Meaning, subject: Meaning, guard: Guard) -> Meaning:
+    """What a decorator makes of a function. One that gives no function back leaves it as it was."""
+    if _is_declared(walk, guard.name) or "throttle" in walk.vocabulary.of_word(guard.name):
+        decorator = Meaning(guard.name)
+    if not decorator.routines or decorator.routines[0].function is None:
+        return Meaning(routines=(Routine(None, guard=guard, decorator=decorator, wraps=subject),), truth=True)
+    state = walk.proved, walk.is_assembling
+    walk.is_assembling = True
+    result = call(walk, decorator, Arguments([subject], {}))
+    (walk.proved, walk.is_assembling), walk.is_live = state, True
+    return credited(result, subject, guard) if result.routines else subject
+
+
+def _is_declared(walk: Walk, name: str) -> bool:
+    return any(sort.startswith("declared") for sort in walk.vocabulary.of_name(name))
+
+
+def credited(wrapper: Meaning, subject: Meaning, guard: Guard) -> Meaning:
+    routines = [
+        each if each in subject.routines else replace(each, guard=guard, wraps=each.wraps if each.function is None else subject)
+        for each in wrapper.routines
+    ]
+    return replace(wrapper, routines=tuple(routines))
+
+
+def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Arguments) -> Meaning:
+    definition = function.function
+    if _is_declared(walk, definition.name) and not walk.is_assembling:
+        checks = library.guard_checks(walk, definition.name)
+        # A declared guard that answers must be asked; one that does not answer raises.
+        if not any(isinstance(statement, ir.Return) for statement in definition.body):
+            walk.prove(checks)
+        return Meaning(if_true=checks)
+    if "throttle" in walk.vocabulary.of_word(definition.symbol):
+        walk.mark("throttle")
+        if not routine.wraps and function != walk.handler:
+            return UNKNOWN
+    if not _is_worth_entering(walk, routine, function, arguments):
+        return derived(arguments.all)
+    walk.calls_made += 1
+    is_handler = function == walk.handler
+    scope = Scope(function.path, function, outer=routine.scope, replies=is_handler)
+    scope.is_handler = is_handler or bool(routine.scope and routine.scope.is_handler)
+    before, was_in_handler, entry = walk.proved, walk.in_handler, walk.entry
+    if walk.scope.is_handler and not scope.is_handler:
+        walk.entry = Guard(Form.INLINE, definition.name, walk.site)
+    if is_handler:
+        walk.trace.on_entry = on_all([before, walk.trace.on_entry]) if "entered" in walk.carried else before
+        walk.in_handler, walk.carried["entered"] = True, UNKNOWN
+    walk.stack.append(function)
+    with walk.within(scope):
+        walk.at = definition.at
+        _bind(walk, routine, definition, arguments)
+        walk.execute(definition.body)
+        if walk.is_live and "%yielded" not in scope.variables:
+            scope.exits.append((walk.proved, NOTHING))
+    walk.stack.pop()
+    walk.in_handler, walk.entry = was_in_handler, entry
+    walk.last_exits = scope.exits
+    result = rejoin(walk, scope.exits)
+    gained = walk.proved - before
+    answers = [check for check in gained | result.if_true | result.if_false if check.proof in GUARDING]
+    if answers and not is_handler and not routine.wraps and _is_asynchronous(walk, function):
+        walk.proved = before
+        return Meaning(origins=result.origins, awaited=(result, gained), truth=True)
+    return result
+
+
+def _is_worth_entering(walk: Walk, routine: Routine, function: FunctionRef, arguments: Arguments) -> bool:
+    if routine.is_wrapped or routine.wraps or function == walk.handler:
+        return len(walk.stack) < 2 * _MOST_DEPTH and walk.calls_made < 2 * MOST_CALLS
+    if walk.calls_made >= MOST_CALLS:
+        walk.trace.is_cut_short = True
+        return False
+    if function in walk.stack or len(walk.stack) >= _MOST_DEPTH:
+        return False
+    given = [*arguments.all, routine.receiver or UNKNOWN]
+    is_busy = any([each.origins or each.routines or each.name in (REQUEST, "self") for each in given])
+    return is_busy or routine.scope is not None or len(walk.stack) < _MOST_IDLE_DEPTH
+
+
+def _is_asynchronous(walk: Walk, function: FunctionRef) -> bool:
+    start = ir.offsets(function.function.at)[0]
+    return "async" in walk.engine.project.places.tokens(function.path, ir.span(start, start + _HEAD_BYTES))[:3]
+
+
+def _bind(walk: Walk, routine: Routine, definition: ir.Function, arguments: Arguments) -> None:
+    positions, keywords = list(arguments.positions), dict(arguments.keywords)
+    if definition.receiver:
+        own = walk.engine.classes.owner_of(FunctionRef(walk.scope.path, definition))
+        receiver = routine.receiver or Meaning(code=Value(referents=(Instance(own),)) if own else None)
+        is_class = receiver.code and class_of(receiver.code) in receiver.code.referents
+        if not (is_class and definition.receiver is ir.Receiver.INSTANCE and positions and own and walk.engine.unit(own.path)[1].explicit_receiver):
+            positions.insert(0, receiver)
+    for position, parameter in enumerate(definition.parameters):
+        if parameter.collects is ir.Collects.OTHER_POSITIONS:
+            value = holding(dict(enumerate(positions[position:])))
+        elif parameter.collects is ir.Collects.OTHER_KEYWORDS:
+            value = holding(dict(keywords.items()))
+        elif position < len(positions) and parameter.collects is ir.Collects.ONE:
+            value = positions[position]
+        elif parameter.name in keywords:
+            value = keywords.pop(parameter.name)
+        elif isinstance(parameter.default, ir.Constant):
+            value = walk.evaluate(parameter.default)
+        else:
+            is_optional = parameter.default is None and not walk.engine.unit(walk.scope.path)[1].explicit_receiver
+            value = NOTHING if is_optional else UNKNOWN
+        if not (value.name or value.origins or value.code or value.routines or value.fields) and value.truth is None:
+            value = _by_declaration(walk, parameter) or value
+        walk.scope.variables[parameter.name] = value
+
+
+def _by_declaration(walk: Walk, parameter: ir.Parameter) -> Meaning | None:
+    """An argument of which nothing is known is taken for what its type, or else its name, says."""
+    if isinstance(parameter.annotation, ir.Name | ir.Member):
+        declared = members.recognised(walk, walk.globals.evaluate(Scope(walk.scope.path), parameter.annotation))
+        own = declared.code and class_of(declared.code)
+        if own:
+            return Meaning(code=Value(referents=(Instance(own),)))
+        if declared.name.startswith("%"):
+            return declared
+    named = members.recognised(walk, Meaning(f"%parameter.{parameter.name}"))
+    return named if not named.name.startswith("%parameter") else None

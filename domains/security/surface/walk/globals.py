@@ -1,0 +1,183 @@
+"""Give meanings to what the engine has resolved: a project's functions, classes and module-level objects."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from contract.code import ir
+from domains.security.surface.walk.meanings import STORE, UNKNOWN, Meaning, Routine, Scope, constant, holding
+from domains.security.surface.wiring import Making, Wiring, making_of
+from domains.security.taint import containers
+from domains.security.taint.catalog import Api
+from domains.security.taint.referents import ClassRef, FunctionRef, Instance, ModuleRef
+from domains.security.taint.values import CAPTURED, NO_CONSTANT, RECEIVER, Value
+
+_MOST_ITEMS = 32
+
+
+class Globals:
+    """`assemble` evaluates an expression of wiring code, outside any request."""
+
+    def __init__(self, engine: Wiring, assemble: Callable[[Globals, Scope, ir.Expression], Meaning]) -> None:
+        self.engine = engine
+        self._assemble = assemble
+        self._named: dict[tuple[str, str], Meaning] = {}
+        self._made: dict[Making, Meaning] = {}
+        self._members: dict[tuple[object, str], Meaning | None] = {}
+        self._library_bases: dict[ClassRef, list[str]] = {}
+        self._decorations: dict[str, dict[ir.Function | ir.Class, ir.Decorate]] = {}
+
+    def evaluate(self, scope: Scope, node: ir.Expression) -> Meaning:
+        return self._assemble(self, scope, node)
+
+    def named(self, path: str, name: str) -> Meaning:
+        key = path, name
+        if key not in self._named:
+            self._named[key] = UNKNOWN
+            value = self.engine.names.in_module(path, name)
+            self._named[key] = self.meaning(value, self._imported_as(path, name) or name)
+        return self._named[key]
+
+    def meaning(self, value: Value | None, name: str) -> Meaning:
+        """`name` is what to call the value if it turns out to be a library's."""
+        if value is None:
+            return Meaning(name)
+        if value.constant is not NO_CONSTANT:
+            # Code out of sight may change a module's variable, so its value decides no branch.
+            return replace(constant(value.constant), truth=None)  # type: ignore[arg-type]
+        is_object = any(isinstance(referent, Instance | ModuleRef) for referent in value.referents)
+        making = making_of(value)
+        if making and not is_object and (made := self._result_of(making)) is not UNKNOWN:
+            return made
+        routines = [self._routine(each, value) for each in value.referents if isinstance(each, FunctionRef)]
+        if routines:
+            return Meaning(routines=tuple(routines[:1]), truth=True)
+        own = next((referent for referent in value.referents if isinstance(referent, ClassRef)), None)
+        if own and self.is_model(own):
+            return Meaning(STORE, code=value, subject=own.definition.name, model=own)
+        if own:
+            return Meaning(own.definition.name, code=value)
+        if items := containers.items_of(value) or (value.fields and 0 in value.fields and value.fields.values()):
+            listed = [item for item in items if item is not value.field("%made")][:_MOST_ITEMS]
+            return holding({position: self.meaning(item, "") for position, item in enumerate(listed)})
+        api = next((referent for referent in value.referents if isinstance(referent, Api)), None)
+        has_code = is_object or (value.fields and not api)
+        return Meaning(name if "." in name or not api else api.name, code=value if has_code else None)
+
+    def member(self, owner: Value, name: str, path: str, spelt: str) -> Meaning | None:
+        """A member of a module, class or object of the project, unless a library provides it."""
+        key = owner if owner.fields else owner.referents, name
+        if key not in self._members:
+            self._members[key] = None
+            self._members[key] = self._member(owner, name, path, spelt)
+        return self._members[key]
+
+    def _member(self, owner: Value, name: str, path: str, spelt: str) -> Meaning | None:
+        own = class_of(owner)
+        if own and not owner.field(name):
+            if home := self.home_of(own, name):
+                return self._in_class(home, name, spelt)
+            if not self.engine.classes.declared_field(own, name).referents and (
+                self.engine.unit(path)[1].explicit_receiver and self.engine.classes.is_open(own)
+            ):
+                return None
+        module = next((referent for referent in owner.referents if isinstance(referent, ModuleRef)), None)
+        if module and module.path in self.engine.program.outlines:
+            spelt = self._imported_as(module.path, name) or spelt
+        value = self.engine.frame(path, is_lookup=True).member(owner, name, 0)
+        found = self.meaning(value, spelt)
+        return found if found.code or found.name != spelt or module else None
+
+    def _in_class(self, home: ClassRef, name: str, spelt: str) -> Meaning | None:
+        match binding_in(home.definition.namespace, name):
+            case ir.Closure(function=index):
+                function = FunctionRef(home.path, self.engine.unit(home.path)[0].functions[index])
+                return Meaning(routines=(Routine(function),), truth=True)
+            case ir.Constant() | ir.Sequence() | ir.Name() | ir.ClassValue():
+                return self.meaning(self.engine.names.in_class(home, name), spelt)
+        return None
+
+    def home_of(self, own: ClassRef, name: str, skip: int = 0) -> ClassRef | None:
+        """The class, at or above this one, that binds a name."""
+        for ancestor in self.engine.classes.lineage(own)[skip:]:
+            if isinstance(ancestor, ClassRef) and name in ancestor.definition.namespace.bindings:
+                return ancestor
+        return None
+
+    def library_bases(self, own: ClassRef) -> list[str]:
+        """The qualified names of the libraries' classes above this one, in the order written."""
+        if own not in self._library_bases:
+            names = self._library_bases[own] = []
+            for base in own.definition.bases:
+                meaning = self.evaluate(Scope(own.path), base.owner if isinstance(base, ir.Item) else base)
+                parent = meaning.code and class_of(meaning.code)
+                names += self.library_bases(parent) if parent else [meaning.name]
+        return self._library_bases[own]
+
+    def is_model(self, own: ClassRef) -> bool:
+        of_name = self.engine.vocabulary(own.path).of_name
+        return any("model" in of_name(base) for base in self.library_bases(own))
+
+    def decoration_of(self, path: str, definition: ir.Function | ir.Class) -> ir.Decorate | None:
+        if path not in self._decorations:
+            module = self.engine.unit(path)[0]
+            found = self._decorations[path] = {}
+            for namespace in (module.namespace, *(own.namespace for own in module.classes)):
+                for before, statement in zip(namespace.body, namespace.body[1:], strict=False):
+                    match before, statement:
+                        case ir.Assign(value=ir.Closure(function=index)), ir.Decorate():
+                            found[module.functions[index]] = statement
+                        case ir.Assign(value=ir.ClassValue(index=index)), ir.Decorate():
+                            found[module.classes[index]] = statement
+        return self._decorations[path].get(definition)
+
+    def makings_in(self, path: str, node: ir.Expression) -> list[tuple[ir.Expression, Meaning]]:
+        """The call that an alias of an annotated type holds, with its result."""
+        making = making_of(self.engine.names.expression(path, node))
+        return [(making.node, self._result_of(making))] if making else []
+
+    def _result_of(self, making: Making) -> Meaning:
+        if making not in self._made:
+            self._made[making] = UNKNOWN
+            wired = making.frame.variables if making.frame.function else {}
+            self._made[making] = self.evaluate(Scope(making.frame.path, wired=wired), making.node)
+        return self._made[making]
+
+    def _routine(self, function: FunctionRef, value: Value) -> Routine:
+        captured = {
+            name: held for name in function.function.captured if (held := value.field(CAPTURED + name))
+        }
+        receiver = value.field(RECEIVER)
+        return Routine(
+            function,
+            Scope(function.path, wired=captured) if captured else None,
+            Meaning(code=receiver) if receiver else None,
+        )
+
+    def _imported_as(self, path: str, name: str) -> str | None:
+        """The qualified name that an import binds. The engine has one only for what its models describe."""
+        node = binding_in(self.engine.unit(path)[0].namespace, name)
+        members: list[str] = []
+        while isinstance(node, ir.Member):
+            members, node = [node.name, *members], node.owner
+        if not isinstance(node, ir.Import):
+            return None
+        return ".".join([node.specifier, *[member for member in members if member != "default"]])
+
+
+def class_of(value: Value) -> ClassRef | None:
+    for referent in value.referents:
+        if isinstance(referent, ClassRef | Instance):
+            return referent.of if isinstance(referent, Instance) else referent
+    return None
+
+
+def binding_in(namespace: ir.Namespace, name: str) -> ir.Expression | None:
+    """What the last plain assignment to a name gives it."""
+    for position in reversed(namespace.bindings.get(name, ())):
+        statement = namespace.body[position]
+        if isinstance(statement, ir.Assign) and isinstance(statement.target, ir.Name):
+            return statement.value.value if isinstance(statement.value, ir.Typed) else statement.value
+    return None

@@ -1,0 +1,251 @@
+"""Apply the framework data to a call of code that is not the project's own."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from domains.security.surface.checks import NOTHING_PROVED, Checks, Proof
+from domains.security.surface.trace import (
+    Action,
+    Caching,
+    Column,
+    Comparison,
+    Origin,
+    Origins,
+    Source,
+    comes_from,
+    inputs_in,
+)
+from domains.security.surface.walk import conditions, members, queries, replies
+from domains.security.surface.walk.meanings import (
+    NEXT,
+    NO_ORIGINS,
+    NOTHING,
+    REQUEST,
+    RESPONSE,
+    SESSION,
+    STORE,
+    UNKNOWN,
+    Meaning,
+    altered,
+    constant,
+    derived,
+    holding,
+    join,
+    origins_of,
+)
+from domains.security.surface.walk.state import Arguments, Walk
+
+_MARKS = frozenset({"throttle", "csrf-protection", "csrf-exempt", "public", "checks-file"})
+
+
+def call(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> Meaning:
+    """`name` is the callee's qualified name, and `owner` what it is a member of."""
+    sorts = walk.vocabulary.of_name(name)
+    words = walk.vocabulary.of_word(name.rpartition(".")[2])
+    for mark in _MARKS & (sorts | (words & {"throttle"})):
+        if mark != "checks-file" or _holds_file([owner, *arguments.all]):
+            walk.mark(mark)
+    if name == NEXT or "passes" in sorts:
+        return _pass_on(walk, arguments)
+    before = walk.proved
+    result = _known(walk, sorts, owner, name, arguments) if sorts else None
+    if result is None:
+        result = _unknown(walk, words, owner, name, arguments)
+    return call_back(walk, arguments, result, before, sorts)
+
+
+def guard_checks(walk: Walk, name: str, is_attached: bool = False) -> Checks:
+    """What a library's guard proves. One that the data does not list is known by its words, if attached."""
+    sorts = walk.vocabulary.of_name(name)
+    words = walk.vocabulary.of_word(name.rpartition(".")[2]) if is_attached and not sorts else frozenset()
+    if sorts & {"authorizes", "declared-authorization"} or words >= {"guard", "permission"}:
+        return walk.role_checks("cookie" if "cookie-guard" in sorts else "")
+    if sorts & {"authenticates", "declared-authentication"} or "guard" in words:
+        return walk.checks(Proof.AUTHENTICATED, channel="cookie" if "cookie-guard" in sorts else "")
+    return NOTHING_PROVED
+
+
+def _pass_on(walk: Walk, arguments: Arguments) -> Meaning:
+    """The guard hands the request to whatever comes next, unless it hands on an error."""
+    first = arguments.positions[0] if arguments.positions else NOTHING
+    is_error = first.verdict or "error" in walk.vocabulary.of_word(first.name) or first.may_be_absent
+    if first.name != REQUEST and (is_error or first.text):
+        walk.prove(first.verdict or walk.checks(Proof.REFUSED))
+    else:
+        walk.passes.append(walk.proved)
+        context = arguments.option("ctx")
+        for key, held in context.fields.items() if context and context.fields else ():
+            walk.carried[f"{REQUEST}.{key}"] = held
+    return UNKNOWN
+
+
+def _known(
+    walk: Walk, sorts: frozenset[str], owner: Meaning, name: str, arguments: Arguments
+) -> Meaning | None:
+    positions = arguments.positions
+    first = positions[0] if positions else NOTHING
+    if "sends" in sorts and (positions or owner.name == RESPONSE):
+        return _respond(walk, sorts, name, arguments)
+    if "gets" in sorts and not owner.query and owner.name != STORE and first.text is not None:
+        return _looked_up(walk, owner, first.text, positions[1:])
+    if "carries" in sorts and first.text and len(positions) == 2:
+        walk.carried[f"{REQUEST}.{first.text}"] = positions[1]
+        return UNKNOWN
+    if result := queries.apply(walk, sorts, owner, arguments):
+        return result
+    if "rows" in sorts:
+        return owner if owner.query else walk.carried.get("%rows", UNKNOWN)
+    if "preserves" in sorts:
+        kept = owner if owner.origins or owner.constant is not UNKNOWN.constant else first
+        return replace(kept, truth=None, may_be_absent=False, fields=kept.fields if kept.query else None)
+    if "serialises" in sorts:
+        return holding(dict(enumerate(arguments.all))) if arguments.all else owner
+    if "mapping" in sorts:
+        return holding({**(first.fields or {}), **arguments.keywords}, positions)
+    if "opaque" in sorts:
+        return UNKNOWN
+    if "equals" in sorts and positions:
+        left, right = (first, positions[1]) if len(positions) > 1 else (owner, first)
+        return conditions.equality(walk, left, right)
+    if "contains" in sorts and positions:
+        return conditions.membership(walk, first, owner)
+    if "starts" in sorts and owner.text and all(each.text for each in first.items()):
+        return constant(owner.text.startswith(tuple(each.text or "" for each in first.items())))
+    return _identity(walk, sorts, owner, name, arguments) or _effect(walk, sorts, owner, name, arguments)
+
+
+def _looked_up(walk: Walk, owner: Meaning, key: str, defaults: list[Meaning]) -> Meaning:
+    value = members.read(walk, owner, key)
+    if owner.name == REQUEST and not value.origins:
+        return members.given("header", key)
+    return replace(value, may_be_absent=False) if defaults and defaults[0].constant is not None else value
+
+
+def _respond(walk: Walk, sorts: frozenset[str], name: str, arguments: Arguments) -> Meaning:
+    verdict = replies.verdict_of(walk, name, arguments)
+    walk.prove(verdict)
+    if "sets-status" not in sorts:
+        content = derived(arguments.all) if "renders" in sorts else holding(dict(enumerate(arguments.all)))
+        replies.send(walk, UNKNOWN if "redirects" in sorts else content, verdict)
+    return Meaning(RESPONSE, verdict=verdict, truth=True)
+
+
+def check_password(walk: Walk, origins: Origins) -> tuple[Checks, Checks]:
+    return conditions.password_proofs(walk, Comparison(walk.site, origins, NO_ORIGINS, (), walk.proved))
+
+
+def _identity(
+    walk: Walk, sorts: frozenset[str], owner: Meaning, name: str, arguments: Arguments
+) -> Meaning | None:
+    """Calls that establish who the caller is, or read what the caller sent."""
+    origins = origins_of([owner, *arguments.all])
+    if "checks-password" in sorts:
+        if_true, if_false = check_password(walk, origins)
+        is_by_name = "finds-account" in sorts
+        return Meaning(origins=altered(origins), if_true=if_true, if_false=NOTHING_PROVED if is_by_name else if_false)
+    if "verifies" in sorts:
+        channel = conditions.credential_channel(origins)
+        walk.prove(walk.checks(Proof.AUTHENTICATED, channel=channel))
+        return members.caller(walk, channel)
+    if not walk.is_assembling and (checks := guard_checks(walk, name)):
+        walk.prove(checks)
+        return members.caller(walk, "")
+    if "fast-digest" in sorts:
+        return Meaning(origins=altered(origins) | {Origin(Source.FAST_DIGEST, site=walk.site)})
+    value = members.recognised(walk, Meaning(name))
+    if value.name == name and not value.origins:
+        return None
+    key = arguments.positions[0].text if arguments.positions else None
+    return _looked_up(walk, value, key, arguments.positions[1:]) if key and value.origins else value
+
+
+def _effect(
+    walk: Walk, sorts: frozenset[str], owner: Meaning, name: str, arguments: Arguments
+) -> Meaning | None:
+    if "exits" in sorts:
+        walk.prove(replies.verdict_of(walk, name, arguments) or walk.checks(Proof.REFUSED))
+        walk.is_live = False
+    elif "runs" in sorts or "wipes" in sorts:
+        action = Action.RUN if "runs" in sorts else Action.DELETE
+        subject = "a command" if "runs" in sorts else "the database"
+        queries.perform(walk, queries.begin(walk, action, Meaning(subject=subject)))
+    elif "writes-file" in sorts or ("saves-upload" in sorts and _holds_file([owner])):
+        _write_file(walk, sorts, arguments)
+    elif "caches" in sorts and len(arguments.positions) > 1:
+        key, *rest = arguments.positions
+        walk.trace.cachings.append(Caching(walk.entry_site, key.origins, origins_of(rest)))
+    else:
+        return None
+    return derived(arguments.all)
+
+
+def _holds_file(values: list[Meaning]) -> bool:
+    return any(origin.channel == "file" for origin in origins_of(values))
+
+
+def _write_file(walk: Walk, sorts: frozenset[str], arguments: Arguments) -> None:
+    path, *rest = arguments.all or [UNKNOWN]
+    if "opens" not in sorts or (rest and rest[0].text and rest[0].text[:1] in ("w", "a", "x")):
+        operation = queries.begin(walk, Action.WRITE_FILE, UNKNOWN)
+        operation.keys = [Column("path", path.origins)]
+        queries.perform(walk, operation)
+
+
+def _unknown(walk: Walk, words: frozenset[str], owner: Meaning, name: str, arguments: Arguments) -> Meaning:
+    """A call that the data does not describe. Its name, and what it is given, may still tell."""
+    given = arguments.all
+    origins = altered(origins_of([owner, *given]))
+    result = Meaning(name, origins, arguments=tuple(given), verdict=replies.verdict_of(walk, name, arguments))
+    if "redirect" in words:
+        return Meaning(name, verdict=result.verdict, truth=True)
+    if result.verdict:
+        return replace(result, truth=True)
+    if owner.name == SESSION or not origins:
+        return result
+    if "permission" in words and "question" in words and comes_from(origins, Source.CALLER):
+        is_about_object = inputs_in(origins) or comes_from(origins_of(given), Source.RECORD)
+        checks = walk.checks(Proof.AUTHENTICATED, Proof.AUTHORIZED, about=origins)
+        checks = checks if is_about_object else walk.role_checks()
+        if "demand" in words:
+            walk.prove(checks)
+        return replace(result, if_true=checks)
+    if words >= {"password", "question"} and "password" in conditions.sorts_of(walk, origins_of(given)):
+        if owner.query or len(given) > 1:
+            return _identity(walk, frozenset({"checks-password"}), owner, name, arguments) or result
+    if owner.query or owner.name == STORE:
+        return _own_query(walk, owner, arguments) or result
+    if "question" in words and conditions.is_credential(walk, origins_of(given)):
+        return members.caller(walk, conditions.credential_channel(origins))
+    return result
+
+
+def _own_query(walk: Walk, owner: Meaning, arguments: Arguments) -> Meaning | None:
+    """A team's own method of a manager or a query narrows it by the caller or a credential that it is given."""
+    origins = origins_of(arguments.all)
+    if comes_from(origins, Source.CALLER) or conditions.is_credential(walk, origins):
+        return queries.apply(walk, frozenset({"reads"}), owner, arguments)
+    return None
+
+
+def call_back(
+    walk: Walk, arguments: Arguments, result: Meaning, before: Checks, sorts: frozenset[str]
+) -> Meaning:
+    """Run the functions that a library is handed, with its result, or with an error and then its result."""
+    callbacks = [given for given in arguments.all if given.routines]
+    if not callbacks or walk.is_assembling or "catches" in sorts:
+        return result
+    gained, outcomes = walk.proved - before, []
+    for callback in callbacks:
+        function = callback.routines[0].function
+        takes_error = function and len(function.function.parameters) > 1 and "iterates" not in sorts
+        error = Meaning(if_false=gained, may_be_absent=True)
+        payload = replace(result, if_true=result.if_true | gained)
+        walk.proved, walk.is_live = before if takes_error else before | gained, True
+        value = walk.call(callback, Arguments([error, payload] if takes_error else [payload], {}))
+        outcomes.append((walk.proved, value))
+    walk.proved, walk.is_live = walk.proved if "continues" in sorts else before, True
+    returned = join(outcomes)
+    if "filters" in sorts:
+        return result
+    return returned if returned.origins or "continues" in sorts else derived([result])

@@ -1,0 +1,157 @@
+"""Read members, and recognise the request's inputs and the caller's identity among them."""
+
+from __future__ import annotations
+
+import functools
+
+from msgspec.structs import replace
+
+from contract.code import ir
+from domains.security.surface.checks import Proof, Site
+from domains.security.surface.trace import Origin, Source
+from domains.security.surface.walk.meanings import (
+    NEXT,
+    RECORD,
+    REQUEST,
+    RESPONSE,
+    SESSION,
+    STORE,
+    UNKNOWN,
+    Meaning,
+    constant,
+)
+from domains.security.surface.walk.state import Arguments, Walk
+from domains.security.taint.catalog import snake_case
+
+CHANNELS = ("route", "query", "body", "cookie", "header", "file")
+
+CALLER = frozenset([Origin(Source.CALLER)])
+
+_STAND_INS = {"request": REQUEST, "response": RESPONSE, "next": NEXT, "session": SESSION, "store": STORE}
+_LONGEST_NAME = 120
+
+spelt = functools.lru_cache(maxsize=8192)(snake_case)
+
+
+def read(walk: Walk, owner: Meaning, key: str | int) -> Meaning:
+    if held := owner.field(key):
+        return held
+    if isinstance(key, int):
+        return replace(owner, fields=None) if owner.query else Meaning(origins=owner.origins)
+    words = walk.vocabulary.of_word(key)
+    if "throttle" in words:
+        walk.mark("throttle")
+    name = f"{owner.name}.{key}"[-_LONGEST_NAME:]
+    if carried := walk.carried.get(name):
+        return _used(walk, carried)
+    if owner.code and (found := _of_code(walk, owner, key, name)):
+        return found
+    if owner.name == SESSION:
+        return caller(walk, "cookie", key) if words & {"identity", "role"} else Meaning(name)
+    if owner.name == STORE:
+        return _of_store(walk, owner, key, name)
+    member = Meaning(name) if not owner.origins else _of_data(walk, owner, key, name, words)
+    return recognised(walk, member) if owner.name != RECORD else member
+
+
+def recognised(walk: Walk, value: Meaning) -> Meaning:
+    """The value as what its name says that it is, if the framework data lists the name."""
+    sorts = walk.vocabulary.of_name(value.name)
+    if not sorts:
+        return value
+    for sort in sorts:
+        if sort in _STAND_INS:
+            return Meaning(_STAND_INS[sort])
+        if sort in CHANNELS:
+            return given(sort, site=walk.site)
+    if "caller" in sorts or "cookie-caller" in sorts:
+        return _used(walk, caller(walk, "cookie" if "cookie-caller" in sorts else ""))
+    if "setting" in sorts:
+        return Meaning(value.name, frozenset([Origin(Source.SETTING)]))
+    if "location" in sorts:
+        walk.mark("location")
+        return constant(walk.route) if walk.route else value
+    return value
+
+
+def given(channel: str, name: str = "", site: Site | None = None) -> Meaning:
+    """Something that the client sent."""
+    origin = Origin(Source.INPUT, spelt(name), channel, site=site if channel == "file" else None)
+    return Meaning(origins=frozenset([origin]))
+
+
+def caller(walk: Walk, channel: str, field: str = "") -> Meaning:
+    """The verified identity, or a field of it. That there is one proves something."""
+    value = Meaning(origins=frozenset([Origin(Source.CALLER, spelt(field), channel)]), may_be_absent=True)
+    return _with_proofs(walk, value, walk.vocabulary.of_word(field), channel)
+
+
+def _with_proofs(walk: Walk, value: Meaning, words: frozenset[str], channel: str) -> Meaning:
+    if "anonymous" in words:
+        return replace(value, if_false=walk.checks(Proof.AUTHENTICATED, channel=channel))
+    if "role" in words:
+        return replace(value, if_true=walk.role_checks(channel))
+    return replace(value, if_true=walk.checks(Proof.AUTHENTICATED, channel=channel))
+
+
+def _used(walk: Walk, value: Meaning) -> Meaning:
+    if walk.in_handler and any([origin.source is Source.CALLER for origin in value.origins]):
+        walk.trace.caller_uses.append((walk.entry_site, walk.proved))
+    return value
+
+
+def _of_code(walk: Walk, owner: Meaning, key: str, name: str) -> Meaning | None:
+    assert owner.code is not None
+    found = walk.globals.member(owner.code, key, walk.scope.path, name)
+    if owner.name == "self":
+        walk.consulted.add(key)
+    if found is None or (owner.name == RECORD and not found.routines):
+        return None
+    if not found.routines:
+        return found if found.code else recognised(walk, found)
+    routine = found.routines[0]
+    receiver = routine.function.function.receiver if routine.function else ir.Receiver.NONE
+    if not receiver or (routine.receiver and not owner.origins and not owner.name):
+        return found
+    method = replace(found, routines=(replace(routine, receiver=owner),))
+    return walk.call(method, Arguments([], {})) if receiver is ir.Receiver.PROPERTY else method
+
+
+def _of_store(walk: Walk, owner: Meaning, key: str, name: str) -> Meaning:
+    """The same store under another handle, one of its tables, or a column."""
+    if "store" in walk.vocabulary.of_name(name):
+        return replace(owner, code=None)
+    if owner.subject:
+        return Meaning(f"%column.{key}")
+    return Meaning(STORE, subject=key)
+
+
+def _of_data(walk: Walk, owner: Meaning, key: str, name: str, words: frozenset[str]) -> Meaning:
+    if "size" in words:
+        return UNKNOWN
+    if "envelope" in words:
+        return replace(owner, fields=None, truth=None)
+    origins = frozenset([_field_of(origin, spelt(key)) for origin in owner.origins])
+    member = Meaning(name, origins, if_true=owner.if_true)
+    for origin in origins:
+        if origin.source is Source.CALLER and origin.intact and not _is_looked_up(owner):
+            member = replace(member, may_be_absent=True)
+            return _with_proofs(walk, member, words, origin.channel)
+    if "role" in words and any([origin.source is Source.CALLER for origin in origins]) and owner.query:
+        return replace(member, if_true=member.if_true | walk.checks(Proof.AUTHORIZED, about=origins))
+    is_loose = any([origin.intact and origin.source in (Source.INPUT, Source.SETTING) for origin in origins])
+    return replace(member, may_be_absent=is_loose or (bool(owner.query) and "credential" in words))
+
+
+def _is_looked_up(owner: Meaning) -> bool:
+    """Whether it is a record that the client picked, even if only from among the caller's own."""
+    return owner.query is not None and any([origin.source is Source.INPUT for origin in owner.origins])
+
+
+def _field_of(origin: Origin, name: str) -> Origin:
+    if origin.source is Source.FAST_DIGEST or (origin.name and not origin.intact):
+        return origin
+    if origin.source is Source.INPUT:
+        # Whatever parsed or validated a whole body gives back its fields.
+        return origin._replace(name=name, intact=True)
+    return origin._replace(name=name) if origin.intact else origin

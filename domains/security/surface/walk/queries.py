@@ -1,0 +1,251 @@
+"""Recognise what a call does to stored data, and by which keys."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from domains.security.surface.checks import NOTHING_PROVED, Proof, proves
+from domains.security.surface.trace import (
+    Action,
+    Column,
+    Comparison,
+    Operation,
+    Origin,
+    Source,
+    comes_from,
+    inputs_in,
+)
+from domains.security.surface.walk import conditions
+from domains.security.surface.walk.meanings import NO_ORIGINS, RECORD, STORE, UNKNOWN, Meaning, altered
+from domains.security.surface.walk.members import spelt
+from domains.security.surface.walk.state import Arguments, Walk
+from domains.security.taint.referents import Instance
+from domains.security.taint.values import Value
+
+_STATEMENT = re.compile(
+    r"\s*(?:(?P<read>select)\b(?P<fields>.*?)\bfrom|(?P<create>insert)\s+into|(?P<update>update)"
+    r"|(?P<delete>delete\s+from|drop\s+table|truncate(?:\s+table)?))\s+[`\"\[]?(?P<table>\w+)",
+    re.IGNORECASE | re.DOTALL,
+)
+_LONGEST_STATEMENT = 2000
+_PLACEHOLDER = re.compile(r"(?:(\w+)[`\"]?\s*=\s*'?)?(?:\?|%s|%\(\w+\)s|\$\d+|:\w+|\0)")
+_WHERE = re.compile(r"\bwhere\b", re.IGNORECASE)
+_ACTIONS = {"reads": Action.READ, "creates": Action.CREATE, "updates": Action.UPDATE, "deletes": Action.DELETE}
+_MOST_NESTING = 4
+
+
+def apply(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Arguments) -> Meaning | None:
+    """The result of a call, if it is one on stored data."""
+    if "statement" in sorts and (result := _statement(walk, arguments)):
+        return result
+    if "saves" in sorts:
+        return _save(walk, [owner] if owner.query else arguments.positions[:1])
+    action = next((action for sort, action in _ACTIONS.items() if sort in sorts), None)
+    if action is None and "table" not in sorts and "refines" not in sorts:
+        return None
+    if not owner.query and arguments.positions and _names_table(first := arguments.positions[0], owner, sorts):
+        owner = first if first.name in (STORE, RECORD) else Meaning(STORE, subject=_table_name(first))
+        arguments = Arguments(arguments.positions[1:], arguments.keywords)
+    if "table" in sorts and not owner.query:
+        return replace(owner, name=STORE)
+    if action in (None, Action.READ):
+        return _read(walk, sorts, owner, arguments)
+    assert action is not None
+    return _change(walk, action, sorts, owner, arguments)
+
+
+def _names_table(first: Meaning, owner: Meaning, sorts: frozenset[str]) -> bool:
+    if first.name == STORE or first.query:
+        return not owner.subject or "table" in sorts
+    return not owner.subject and ("table" in sorts or (bool(first.name) and not first.origins))
+
+
+def _table_name(value: Meaning) -> str:
+    return value.text or value.name.rpartition(".")[2]
+
+
+def begin(walk: Walk, action: Action, store: Meaning) -> Operation:
+    subject, model = (store.query.subject, store.query.model) if store.query else (store.subject, store.model)
+    return Operation(
+        action, subject, walk.site, walk.entry_site, walk.proved, model, in_handler=walk.in_handler
+    )
+
+
+def perform(walk: Walk, operation: Operation) -> Operation:
+    operation.proved = walk.proved
+    walk.trace.operations.append(operation)
+    return operation
+
+
+def _read(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Arguments) -> Meaning:
+    query = owner.query or perform(walk, begin(walk, Action.READ, owner))
+    query.is_narrowed |= "narrows" in sorts or any(
+        arguments.option(name) for name in walk.vocabulary.listed("narrowing-option")
+    )
+    if "sets" in sorts:
+        query.values += columns(arguments.all[0] if arguments.positions else _as_mapping(arguments))
+    elif "narrows" not in sorts and "rearranges" not in sorts:
+        query.keys += _keys(arguments)
+        # The rows of `user.orders` belong to whoever `user` is.
+        query.keys += [Column("", owner.origins)] if owner.origins and not owner.query else []
+    record = record_of(walk, query)
+    if "requires" in sorts:
+        walk.prove(record.if_true)
+    return UNKNOWN if "counts" in sorts and not record.if_true else record
+
+
+def _as_mapping(arguments: Arguments) -> Meaning:
+    return Meaning(fields=dict(arguments.keywords.items()))
+
+
+def _keys(arguments: Arguments) -> list[Column]:
+    if where := arguments.option("where"):
+        return list(columns(where))
+    positions = [given for given in arguments.positions if not given.routines]
+    if len(positions) > 1 and positions[0].text is not None:
+        return [Column(spelt(positions[0].text), positions[-1].origins)]
+    if len(positions) == 1 and positions[0].field("data") and not arguments.keywords:
+        return []
+    return [column for given in (*positions, _as_mapping(arguments)) for column in columns(given)]
+
+
+def columns(value: Meaning, name: str = "", depth: int = 0) -> Iterator[Column]:
+    """The fields of a filter or a new row, however they are nested."""
+    if value.fields is None or value.query or depth == _MOST_NESTING:
+        yield Column(name, value.origins, proves(value.if_true, Proof.CLAIMED_ROLE))
+        return
+    for key, held in value.fields.items():
+        is_column = isinstance(key, str) and key[:1] != "$" and not (name and key in ("equals", "in", "set"))
+        yield from columns(held, spelt(str(key)) if is_column else name, depth + 1)
+
+
+def record_of(walk: Walk, query: Operation) -> Meaning:
+    """What a query finds, and what it proves that it finds anything."""
+    keys = query.key_origins
+    code = Value(referents=(Instance(query.model, exact=True),)) if query.model else None
+    found = frozenset([Origin(Source.RECORD, record=query)])
+    record = Meaning(RECORD, found | altered(keys), code=code, query=query)
+    callers = frozenset([origin for origin in keys if origin.source is Source.CALLER])
+    sorts = conditions.sorts_of(walk, keys)
+    if query.action is not Action.READ:
+        return record
+    if "password" in sorts and not comes_from(keys, Source.RECORD):
+        comparison = Comparison(query.site, keys, found, (), walk.proved)
+        return replace(record, if_true=conditions.password_proofs(walk, comparison)[0])
+    if callers and inputs_in(keys):
+        return replace(record, if_true=walk.checks(Proof.AUTHORIZED, about=keys))
+    if any([origin.intact for origin in callers]) or _is_by_credential(walk, query):
+        channel = min(origin.channel for origin in callers) if callers else conditions.credential_channel(keys)
+        identity = frozenset([Origin(Source.CALLER, channel=channel)])
+        is_account = not callers or "account" in walk.vocabulary.of_word(query.subject) or not query.subject
+        proved = walk.checks(Proof.AUTHENTICATED if is_account else Proof.AUTHORIZED, channel=channel)
+        return replace(record, origins=found | identity, if_true=proved)
+    is_login = "username" in sorts and not callers
+    return replace(record, if_false=walk.checks(Proof.NO_ACCOUNT) if is_login else NOTHING_PROVED)
+
+
+def _is_by_credential(walk: Walk, query: Operation) -> bool:
+    return conditions.is_credential(walk, query.key_origins) or any(
+        inputs_in(key.origins) and "credential" in walk.vocabulary.of_word(key.name) for key in query.keys
+    )
+
+
+def _change(
+    walk: Walk, action: Action, sorts: frozenset[str], owner: Meaning, arguments: Arguments
+) -> Meaning:
+    change = begin(walk, action, owner)
+    positions = [given for given in arguments.positions if not given.routines]
+    where, data = arguments.option("where"), arguments.option("data")
+    if owner.query:
+        change.lookup, change.keys = owner.query, list(owner.query.keys)
+    elif owner.origins:
+        change.keys = [Column("", owner.origins)]
+    if where:
+        change.keys += columns(where)
+        positions = [given for given in positions if not given.field("where")]
+    elif action is Action.DELETE:
+        change.keys += _keys(arguments)
+    elif action is Action.UPDATE and not owner.query and len(positions) > 1:
+        change.keys += columns(positions.pop(0))
+    if action is not Action.DELETE:
+        given = [data] if data else [*positions, _as_mapping(arguments)]
+        change.values = [column for value in given for column in columns(value)]
+    if "hashes-passwords" in sorts:
+        change.values = [column._replace(origins=altered(column.origins)) for column in change.values]
+    return record_of(walk, perform(walk, change))
+
+
+def draft(walk: Walk, store: Meaning, arguments: Arguments) -> Meaning:
+    """A new record. It is stored only when something saves it."""
+    creation = begin(walk, Action.CREATE, store)
+    given = [*arguments.positions, _as_mapping(arguments)]
+    creation.values = [column for value in given for column in columns(value)]
+    record = record_of(walk, creation)
+    walk.unsaved.append(record)
+    return record
+
+
+def narrow(record: Meaning) -> None:
+    """Note that a field has been taken out of a record."""
+    assert record.query is not None
+    record.query.is_narrowed = True
+
+
+def set_field(walk: Walk, record: Meaning, name: str, value: Meaning) -> None:
+    assert record.query is not None
+    if value.constant is None:
+        narrow(record)
+    record.query.values = [column for column in record.query.values if column.name != spelt(name)]
+    record.query.values.append(Column(spelt(name), value.origins, proves(value.if_true, Proof.CLAIMED_ROLE)))
+    if record not in walk.unsaved:
+        walk.unsaved.append(record)
+
+
+def _save(walk: Walk, records: list[Meaning]) -> Meaning:
+    """Store these records, or with none given, all that have been changed."""
+    for record in records or list(walk.unsaved):
+        walk.unsaved = [other for other in walk.unsaved if other.query is not record.query]
+        query = record.query
+        if query and query.action is Action.READ:
+            change = begin(walk, Action.UPDATE, record)
+            change.lookup, change.keys, change.values = query, list(query.keys), list(query.values)
+            perform(walk, change)
+        elif query is None:
+            is_own = comes_from(record.origins, Source.CALLER)
+            change = begin(walk, Action.UPDATE if is_own else Action.CREATE, record)
+            change.keys = [Column("", record.origins)] if is_own else []
+            perform(walk, change)
+        elif query not in walk.trace.operations:
+            perform(walk, query)
+    return records[0] if records else UNKNOWN
+
+
+def _statement(walk: Walk, arguments: Arguments) -> Meaning | None:
+    """SQL that is written out. Its placeholders are paired with the values, in order."""
+    statement = arguments.positions[0] if arguments.positions else UNKNOWN
+    if statement.query:
+        return statement
+    text = (statement.text or statement.subject)[:_LONGEST_STATEMENT]
+    match = _STATEMENT.match(text)
+    if match is None:
+        return None
+    action = next(action for action in Action if match.groupdict().get(action))
+    query = perform(walk, begin(walk, action, Meaning(subject=match["table"])))
+    query.is_narrowed = "*" not in (match["fields"] or "")
+    bound = [item for given in arguments.all[1:] if not given.routines for item in _each(given)]
+    values = [*statement.arguments, *bound]
+    where = _WHERE.search(text)
+    for position, placeholder in enumerate(_PLACEHOLDER.finditer(text)):
+        origins = values[min(position, len(values) - 1)].origins if values else NO_ORIGINS
+        is_key = where and placeholder.start() > where.start()
+        (query.keys if is_key else query.values).append(Column(spelt(placeholder[1] or ""), origins))
+    # A cursor gives up its rows in a later call.
+    record = walk.carried["%rows"] = record_of(walk, query)
+    return record
+
+
+def _each(value: Meaning) -> list[Meaning]:
+    return list(value.fields.values()) if value.fields and not value.query else [value]

@@ -1,0 +1,221 @@
+"""Run only the code that wires an application together, and note what it registers and attaches."""
+
+from __future__ import annotations
+
+import bisect
+import contextlib
+import re
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
+
+from contract.code import ir
+from contract.code.language import Language
+from contract.code.program import Program
+from contract.errors import UnreadableFileError
+from contract.outcome import Skip
+from domains.security.surface.checks import Site
+from domains.security.surface.vocabulary import Vocabulary
+from domains.security.taint import roots
+from domains.security.taint.catalog import Api, expand
+from domains.security.taint.engine import Engine
+from domains.security.taint.models import Models, shipped_files
+from domains.security.taint.referents import ClassRef, FunctionRef, Registrar
+from domains.security.taint.statements import Interpreter
+from domains.security.taint.summaries import Context, Summary
+from domains.security.taint.values import NO_CONSTANT, Value, with_field
+
+_MADE = "%made"
+# Wiring goes through a few factories. What lies deeper is the application's own work.
+_MOST_DEPTH = 3
+
+
+class Making(Api):
+    """A call that was run. As a field of its result, it tells one router, or one guard, from another."""
+
+    __slots__ = ("frame", "node")
+
+    def __init__(self, frame: Interpreter, node: ir.Call) -> None:
+        super().__init__("")
+        self.frame = frame
+        self.node = node
+
+    @property
+    def site(self) -> Site:
+        return Site(self.frame.path, self.node.at)
+
+
+def making_of(value: Value) -> Making | None:
+    made = value.field(_MADE)
+    return next((other for other in made.referents if isinstance(other, Making)), None) if made else None
+
+
+class Registration(NamedTuple):
+    """`call` names the route, if a call does. `decoration` is there if the handler was decorated with it."""
+
+    registrar: Registrar
+    handler: Value
+    frame: Interpreter
+    call: ir.Call | None
+    decoration: ir.Decorate | None
+
+
+class Attachment(NamedTuple):
+    """A call or a decorator that may add a guard or another router to a router."""
+
+    frame: Interpreter
+    callee: ir.Expression
+    arguments: list[ir.Expression]
+    keywords: list[tuple[str | None, ir.Expression]]
+    at: ir.Span
+
+
+def last_name(node: ir.Expression) -> str:
+    while isinstance(node, ir.Call):
+        node = node.callee
+    return node.name if isinstance(node, ir.Name | ir.Member) else ""
+
+
+class _Watcher(Interpreter):
+    engine: Wiring
+
+    def _watched_call(self, node: ir.Call) -> Value:
+        self.engine.running.append((self, node))
+        try:
+            result = Interpreter.evaluations[ir.Call](self, node)
+        finally:
+            self.engine.running.pop()
+        self.engine.note_call(self, node, result)
+        is_code = any(isinstance(referent, FunctionRef) for referent in result.referents)
+        # A router keeps the mark of the call that made it, through the factories that return it.
+        is_passed_on = making_of(result) and not is_code and not self.engine.attaches(self.path, node.callee)
+        if result.constant is not NO_CONSTANT or is_passed_on or (self.function and not result.referents):
+            return result
+        return with_field(result, _MADE, Making(self, node).value)
+
+    def _watched_decoration(self, node: ir.Decorate) -> None:
+        self.engine.running.append((self, node))
+        try:
+            Interpreter.executions[ir.Decorate](self, node)
+        finally:
+            self.engine.running.pop()
+        for decorator in node.decorators:
+            callee = decorator.callee if isinstance(decorator, ir.Call) else decorator
+            self.engine.note_attachment(Attachment(self, callee, [node.subject], [], node.at))
+
+    evaluations: ClassVar[dict[type, Callable[[Any, Any], Value]]] = {
+        **Interpreter.evaluations,
+        ir.Call: _watched_call,
+    }
+    executions: ClassVar[dict[type, Callable[[Any, Any], object]]] = {
+        **Interpreter.executions,
+        ir.Call: _watched_call,
+        ir.Decorate: _watched_decoration,
+    }
+
+
+class Wiring(Engine):
+    """The taint engine, kept out of handlers. The rest of the surface resolves names through it."""
+
+    def __init__(self, program: Program, models: Models, vocabularies: dict[str, Vocabulary]) -> None:
+        super().__init__(program, models)
+        self.vocabularies = vocabularies
+        self.observer = self._note_registration
+        self.running: list[tuple[Interpreter, ir.Call | ir.Decorate]] = []
+        self.registrations: list[Registration] = []
+        self.attachments: list[Attachment] = []
+        # The calls that would have registered a handler, had one been found among their arguments.
+        self.idle_calls: dict[int, tuple[Registrar, Interpreter, ir.Call]] = {}
+        self.skips: list[Skip] = []
+        self.texts: dict[str, str] = {}
+        self._followed: set[ir.Function] = set()
+        self._signs: dict[str, list[int]] = {}
+        self._depth = 0
+        self._file: Interpreter | None = None
+
+    def vocabulary(self, path: str) -> Vocabulary:
+        return self.vocabularies[self.unit(path)[1].name]
+
+    def frame(
+        self,
+        path: str,
+        function: ir.Function | None = None,
+        in_class: ClassRef | None = None,
+        is_lookup: bool = False,
+    ) -> Interpreter:
+        return _Watcher(self, path, function, in_class, is_lookup)
+
+    def summary(
+        self, function: FunctionRef, context: Context, ambient: tuple[str, ...] = ()
+    ) -> Summary | None:
+        is_wiring = self._has_sign(function) and (self.running or function.function not in self._followed)
+        if not is_wiring and (not self.running or self._depth >= _MOST_DEPTH):
+            return None
+        self._followed.add(function.function)
+        self._depth += 1
+        try:
+            return super().summary(function, context, ambient)
+        finally:
+            self._depth -= 1
+
+    def run(self, paths: list[str]) -> None:
+        """Run each top level and function whose text has a sign of wiring."""
+        languages = {self.program.language(path) for path in paths}
+        signs = {each: _signs(each, self.vocabularies[each.name]) for each in languages}
+        for path in paths:
+            with contextlib.suppress(UnreadableFileError):
+                text = self.texts[path] = self.program.target.text(path)
+                found = signs[self.program.language(path)].finditer(text.encode())
+                self._signs[path] = [match.start() for match in found]
+        for path in self.texts:
+            conventions = self.catalog(self.program.language(path)).conventions
+            files = [each.file for each in conventions if getattr(each, "exports", ())]
+            if self._signs[path] or any(file and file.search(path) for file in files):
+                self._file = self.frame(path, is_lookup=True)
+                self.skips += roots.from_all_code(self, path).skips
+
+    def _has_sign(self, function: FunctionRef) -> bool:
+        signs = self._signs.get(function.path, [])
+        start, end = ir.offsets(function.function.at)
+        return bisect.bisect_left(signs, start) < bisect.bisect_left(signs, end)
+
+    def note_call(self, frame: Interpreter, node: ir.Call, result: Value) -> None:
+        if frame.is_lookup:
+            return
+        for referent in result.referents:
+            if isinstance(referent, Registrar):
+                self.idle_calls.setdefault(id(referent), (referent, frame, node))
+        self.note_attachment(Attachment(frame, node.callee, node.arguments, node.keywords, node.at))
+
+    def attaches(self, path: str, callee: ir.Expression) -> bool:
+        return bool(self.vocabulary(path).of_name(last_name(callee)) & {"attaches", "protects-application"})
+
+    def note_attachment(self, attachment: Attachment) -> None:
+        if self.attaches(attachment.frame.path, attachment.callee):
+            self.attachments.append(attachment)
+
+    def _note_registration(self, registrar: Registrar, handler: Value) -> None:
+        assert self._file is not None
+        frame, node = self.running[-1] if self.running else (self._file, None)
+        made = self.idle_calls.get(id(registrar))
+        call = made[2] if made else node if isinstance(node, ir.Call) else None
+        decoration = node if isinstance(node, ir.Decorate) else None
+        self.registrations.append(Registration(registrar, handler, frame, call, decoration))
+
+
+def _signs(language: Language, vocabulary: Vocabulary) -> re.Pattern[bytes]:
+    """Text that may register or attach something. A call such as `get` counts only if it is given a path."""
+    rows = [row for file in shipped_files(language) for row in file.entries]
+    names = {
+        name.rpartition(".")[2].removesuffix("()")
+        for row in rows
+        if "no-route" not in vocabulary.of_name(f"%style.{row.style}")
+        for written in row.names
+        for name in expand(written)
+    }.union(vocabulary.listed("attaches"), vocabulary.listed("protects-application"))
+    verbs = "|".join(sorted(names & vocabulary.methods.keys())) or "(?!)"
+    others = "|".join(sorted(map(re.escape, names - vocabulary.methods.keys())))
+    path = r"""\(\s*(?:[rf]?["'`](?:[/*]|\$?\{)|[A-Z_]+\b[\w.]*,)"""
+    exported = "" if language.explicit_receiver else r"|export\s+default\s*\{|onRequest"
+    return re.compile(
+        rf"@[\w.]*\b(?:{verbs}|{others})\b|\b(?:{verbs}){path}|\b(?:{others})[(<'\"]{exported}".encode()
+    )
