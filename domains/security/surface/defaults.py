@@ -54,7 +54,9 @@ class Defaults:
         sorts, site = self._engine.vocabulary(frame.path).of_name(name), Site(frame.path, attachment.at)
         options = dict(named_options(attachment.arguments, attachment.keywords))
         if "csrf-protection" in sorts or ("throttle" in sorts and "default_limits" in options):
-            self.application_of(frame.path).marks["throttle" if "throttle" in sorts else "csrf-protection"] = site
+            self.application_of(frame.path).marks[
+                "throttle" if "throttle" in sorts else "csrf-protection"
+            ] = site
         nodes = attachment.arguments if "guards-application" in sorts else _provided_guards(options)
         for node in nodes:
             guard = self._globals.evaluate(scope_of(frame), node)
@@ -63,7 +65,9 @@ class Defaults:
 
     def _read_file(self, path: str, text: str) -> None:
         vocabulary, application = self._engine.vocabulary(path), self.application_of(path)
-        if ("ite" in text and (match := _SAME_SITE.search(text))) or ("SAMESITE" in text and (match := _SAME_SITE.search(text))):
+        if ("ite" in text and (match := _SAME_SITE.search(text))) or (
+            "SAMESITE" in text and (match := _SAME_SITE.search(text))
+        ):
             application.marks["same-site"] = Site(path, ir.span(*match.span()))
         for name in vocabulary.listed("middleware-setting"):
             if name in text:

@@ -1,4 +1,4 @@
-"""Turn what the wiring registered, and what frameworks find by convention, into handlers with their guards."""
+"""Turn what was registered, and what frameworks find by convention, into handlers with their guards."""
 
 from __future__ import annotations
 
@@ -22,7 +22,9 @@ from domains.security.taint.schema import Entry
 from domains.security.taint.statements import Interpreter
 from domains.security.taint.values import Value
 
-_ROUTED_FOLDER = re.compile(r"(?:^|.*/)(?:app|pages|routes|functions)(/.*?)(?:/(?:route|page|index|\+[\w.]+))?\.\w+$")
+_ROUTED_FOLDER = re.compile(
+    r"(?:^|.*/)(?:app|pages|routes|functions)(/.*?)(?:/(?:route|page|index|\+[\w.]+))?\.\w+$"
+)
 _GROUP = re.compile(r"/\([^/]*\)")
 
 
@@ -82,18 +84,28 @@ class Endpoints:
             if key not in kept or self._is_made(each):
                 kept[key] = each
         with_path = {each.call for each in kept.values() if each.registrar.route is not None}
-        return [each for each in kept.values() if each.registrar.route is not None or each.call not in with_path - {None}]
+        return [
+            each
+            for each in kept.values()
+            if each.registrar.route is not None or each.call not in with_path - {None}
+        ]
 
     def _is_made(self, registration: Registration) -> bool:
         callee = registration.call and registration.call.callee
         is_named = isinstance(callee, ir.Member) and isinstance(callee.owner, ir.Name)
-        return bool(isinstance(callee, ir.Member) and is_named and making_of(registration.frame.evaluate(callee.owner)))
+        return bool(
+            isinstance(callee, ir.Member)
+            and is_named
+            and making_of(registration.frame.evaluate(callee.owner))
+        )
 
     def _router(self, frame: Interpreter, callee: ir.Expression | None) -> Site | None:
         return self._routers.router_of(frame, callee.owner) if isinstance(callee, ir.Member) else None
 
     def _attach(self, registrations: list[Registration]) -> None:
-        attachments = list({(each.frame.path, each.at, each.callee): each for each in self._engine.attachments}.values())
+        attachments = list(
+            {(each.frame.path, each.at, each.callee): each for each in self._engine.attachments}.values()
+        )
         callees = [(each.frame, each.call and each.call.callee) for each in registrations]
         callees += [(each.frame, each.callee) for each in attachments]
         serving = {router for frame, callee in callees if (router := self._router(frame, callee))}
@@ -117,7 +129,9 @@ class Endpoints:
     def _registered(self, registration: Registration) -> Iterator[Endpoint]:
         registrar, value, frame, call, decoration = registration
         site = Site(frame.path, call.at if call else 0)
-        endpoint = Endpoint(registrar.entry.style, site, "", self._globals.meaning(value, ""), registrar.route)
+        endpoint = Endpoint(
+            registrar.entry.style, site, "", self._globals.meaning(value, ""), registrar.route
+        )
         if call:
             self._read_call(endpoint, registration, call)
         elif not decoration:
@@ -125,13 +139,18 @@ class Endpoints:
         if decoration and isinstance(function := value.referents[0], FunctionRef):
             self._read_decoration(endpoint, registration, function)
         if not self._name(endpoint):
-            self.unresolved.append(Unresolved(site, endpoint.path, "its handler could not be followed"))
+            if call or endpoint.path:
+                self.unresolved.append(Unresolved(site, endpoint.path, "its handler could not be followed"))
             return
         is_in_view = endpoint.view and endpoint.function
         if endpoint.view and is_in_view:
             self._place_in_view(endpoint, endpoint.view, call)
-        router = None if self._is_chained(endpoint.style, frame) else self._router(frame, call and call.callee)
-        anchor = Site(endpoint.view.path, endpoint.view.definition.at) if endpoint.view and is_in_view else site
+        router = (
+            None if self._is_chained(endpoint.style, frame) else self._router(frame, call and call.callee)
+        )
+        anchor = (
+            Site(endpoint.view.path, endpoint.view.definition.at) if endpoint.view and is_in_view else site
+        )
         endpoint.path, stages, endpoint.router = self._routers.position(router, anchor, endpoint.path)
         endpoint.stages[:0] = stages
         yield endpoint
@@ -142,10 +161,14 @@ class Endpoints:
     def _read_call(self, endpoint: Endpoint, registration: Registration, call: ir.Call) -> None:
         frame, vocabulary = registration.frame, self._engine.vocabulary(registration.frame.path)
         options = dict(named_options(call.arguments, call.keywords))
-        method = vocabulary.methods.get(last_name(call)) or vocabulary.methods.get(last_name(call).removeprefix("add_"))
+        method = vocabulary.methods.get(last_name(call)) or vocabulary.methods.get(
+            last_name(call).removeprefix("add_")
+        )
         listed = [options.get("methods"), options.get("method"), *([] if method else call.arguments[:1])]
         texts = [item.text for node in filter(None, listed) for item in self._evaluate(frame, node).items()]
-        endpoint.methods = tuple(text.upper() for text in texts if text and text.lower() in vocabulary.methods)
+        endpoint.methods = tuple(
+            text.upper() for text in texts if text and text.lower() in vocabulary.methods
+        )
         if not endpoint.methods and (method or "gets-by-default" in vocabulary.of_name(last_name(call))):
             endpoint.methods = (method or "GET",)
         if endpoint.path is None and isinstance(call.callee, ir.Member):
@@ -156,8 +179,14 @@ class Endpoints:
             endpoint.stages[:0] = self._chain(frame, call)
         if registration.decoration:
             return
-        nodes = [node for node in call.arguments if not isinstance(node, ir.Mapping | ir.Constant)]
-        nodes += [node for name, node in options.items() if "handler-option" in vocabulary.of_name(f"%option.{name}")]
+        nodes: list[ir.Expression] = [
+            node for node in call.arguments if not isinstance(node, ir.Mapping | ir.Constant)
+        ]
+        nodes += [
+            node
+            for name, node in options.items()
+            if "handler-option" in vocabulary.of_name(f"%option.{name}")
+        ]
         given = [stage for node in nodes for stage in self._routers.stages(frame, node, Form.MIDDLEWARE)]
         given = [Stage(stage.credit, item) for stage in given for item in stage.guard.items()]
         last = next((stage for stage in reversed(given) if stage.guard.routines or stage.guard.code), None)
@@ -173,7 +202,12 @@ class Endpoints:
         """The middleware of a builder, each of whose steps makes a new one."""
         if isinstance(node, ir.Call) and isinstance(node.callee, ir.Member):
             is_use = self._engine.attaches(frame.path, node.callee)
-            own = [each for given in node.arguments if is_use for each in self._routers.stages(frame, given, Form.MIDDLEWARE)]
+            own = [
+                each
+                for given in node.arguments
+                if is_use
+                for each in self._routers.stages(frame, given, Form.MIDDLEWARE)
+            ]
             return [*self._chain(frame, node.callee.owner), *own]
         making = isinstance(node, ir.Name | ir.Member) and making_of(frame.evaluate(node))
         return self._chain(making.frame, making.node) if making else []
@@ -196,7 +230,10 @@ class Endpoints:
         frame, decorators = registration.frame, registration.decoration.decorators
         wraps = frame.language.explicit_receiver and registration.registrar.route is not None
         position = decorators.index(registration.call) if wraps and registration.call in decorators else 0
-        endpoint.decorators = [node for node in decorators[position:] if node is not registration.call or not wraps], scope_of(frame)
+        endpoint.decorators = (
+            [node for node in decorators[position:] if node is not registration.call or not wraps],
+            scope_of(frame),
+        )
         endpoint.handler = Meaning(routines=(Routine(function, scope_of(frame)),))
         for node in decorators[:position]:
             endpoint.misplaced += self._routers.stages(frame, node, Form.DECORATOR)
@@ -229,15 +266,19 @@ class Endpoints:
     def _by_convention(self, taken: set[object]) -> Iterator[Endpoint]:
         views: list[ClassRef] = []
         for path in self._engine.texts:
-            module, _, catalog = self._engine.unit(path)
+            module = self._engine.unit(path)[0]
             frame = self._engine.frame(path, is_lookup=True)
-            views += [own for each in module.classes if each.bases and self._is_view(own := ClassRef(path, each))]
+            views += [
+                own for each in module.classes if each.bases and self._is_view(own := ClassRef(path, each))
+            ]
             for definition in module.functions:
                 function = FunctionRef(path, definition)
-                if definition.nested or function in taken or not self._may_be_conventional(frame, definition):
+                if definition.nested or function in taken:
                     continue
                 convention = convention_for(frame, function)
-                is_route = convention and "no-route" not in self._engine.vocabulary(path).of_name(f"%style.{convention.style}")
+                is_route = convention and "no-route" not in self._engine.vocabulary(path).of_name(
+                    f"%style.{convention.style}"
+                )
                 if convention and is_route and convention.certain and not convention.bases:
                     handler = Meaning(routines=(Routine(function),))
                     yield Endpoint(convention.style, Site(path, definition.at), definition.symbol, handler)
@@ -247,10 +288,9 @@ class Endpoints:
             is_used = self._routers.is_mounted(site) or self._globals.decoration_of(own.path, own.definition)
             if own not in taken and (is_used or own not in inherited):
                 position = self._routers.position(None, site, "" if self._routers.is_mounted(site) else None)
-                yield Endpoint(self._style_of(own), site, "", path=position.path, stages=position.stages, view=own)
-
-    def _may_be_conventional(self, frame: Interpreter, definition: ir.Function) -> bool:
-        return True
+                yield Endpoint(
+                    self._style_of(own), site, "", path=position.path, stages=position.stages, view=own
+                )
 
     def _is_view(self, own: ClassRef) -> bool:
         return bool(self._style_of(own)) or "view" in self._views.sorts(own)
@@ -282,7 +322,10 @@ class Endpoints:
                 methods=(vocabulary.methods[name],) if name in vocabulary.methods else (),
             )
             if isinstance(handler, Action):
-                each.action, each.picks_record = handler, picks_record or "picks-record" in self._views.sorts(own)
+                each.action, each.picks_record = (
+                    handler,
+                    picks_record or "picks-record" in self._views.sorts(own),
+                )
             else:
                 each.handler = Meaning(routines=(Routine(handler),))
                 is_own = self._engine.classes.owner_of(handler) == own

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Container
 from typing import Literal
 
 from contract.code.places import Places
 from contract.datafiles import DataModel
 from contract.reports.page import Page, Style
+from contract.selection.scope import Scope
 from contract.wording import count
 from domains.security.surface.checks import GUARDING, Site
 from domains.security.surface.routes import Route, Surface
@@ -52,15 +52,17 @@ class Listing(DataModel):
     not_examined: tuple[str, ...]
 
 
-def describe(surface: Surface, wanted: Container[str] | None = None) -> Listing:
-    """The routes whose handlers are in the `wanted` files, or all of them."""
+def describe(surface: Surface, scope: Scope | None = None) -> Listing:
+    """The routes whose handlers are in the scope's files, or all of them."""
     places = surface.places
     return Listing(
-        routes=tuple(_route(route, places) for route in surface.routes if wanted is None or route.site.path in wanted),
+        routes=tuple(
+            _route(route, places) for route in surface.routes if scope is None or route.site.path in scope
+        ),
         unresolved=tuple(
             ListedRegistration(file=site.path, line=_line(places, site), path=path, reason=reason)
             for site, path, reason in surface.unresolved
-            if wanted is None or site.path in wanted
+            if scope is None or site.path in scope
         ),
         not_examined=tuple(f"{skip.path}: {skip.reason}" for skip in surface.skips if skip.kind.is_gap),
     )
@@ -82,7 +84,9 @@ def _route(route: Route, places: Places) -> ListedRoute:
         for guard, proofs in route.guards.items()
     ]
     operations = [
-        ListedOperation(file=each.site.path, line=_line(places, each.site), action=each.action, subject=each.subject)
+        ListedOperation(
+            file=each.site.path, line=_line(places, each.site), action=each.action, subject=each.subject
+        )
         for each in route.trace.sensitive
     ]
     return ListedRoute(
@@ -106,7 +110,12 @@ def write_listing(page: Page, listing: Listing) -> Page:
         page.gap()
         page.line(("Not resolved", Style.WARNING))
     for each in listing.unresolved:
-        page.line("  ", (f"{each.file}:{each.line}", Style.PLACE), f"  {each.path or ''}  ", (each.reason, Style.FAINT))
+        page.line(
+            "  ",
+            (f"{each.file}:{each.line}", Style.PLACE),
+            f"  {each.path or ''}  ",
+            (each.reason, Style.FAINT),
+        )
     for problem in listing.not_examined:
         page.line(("Not examined", Style.WARNING), f"  {problem}")
     page.gap()

@@ -1,4 +1,4 @@
-"""Work out which routers a route hangs under, and so its whole path and the guards that they put before it."""
+"""Work out which routers a route hangs under, and so its whole path and the guards before it."""
 
 from __future__ import annotations
 
@@ -73,7 +73,9 @@ class Routers:
             return self.router_of(making.frame, making.node, depth + 1)
         if isinstance(node, ir.Member):
             return self.router_of(frame, node.owner, depth)
-        is_parameter = frame.function and any(each.name == last_name(node) for each in frame.function.parameters)
+        is_parameter = frame.function and any(
+            each.name == last_name(node) for each in frame.function.parameters
+        )
         return Site(frame.path, frame.function.at) if frame.function and is_parameter else None
 
     def _introduce(self, frame: Interpreter, node: ir.Call) -> Site:
@@ -93,7 +95,8 @@ class Routers:
     ) -> tuple[str, list[Stage]]:
         """The prefix and the guards among a call's keywords and objects of options."""
         of_name = self._engine.vocabulary(frame.path).of_name
-        prefix, stages = "", []
+        prefix = ""
+        stages: list[Stage] = []
         for name, node in named_options(arguments, keywords):
             if "prefix-option" in of_name(f"%option.{name}"):
                 prefix = frame.evaluate(node).text or ""
@@ -122,7 +125,9 @@ class Routers:
         for node in attachment.arguments:
             is_text = isinstance(node, ir.Constant | ir.Interpolation | ir.Name) and frame.evaluate(node).text
             if is_text:
-                prefix = is_text if is_text[:1] == "/" or "mounts-views" in self._sorts(attachment) else prefix
+                prefix = (
+                    is_text if is_text[:1] == "/" or "mounts-views" in self._sorts(attachment) else prefix
+                )
             elif child := self._child(attachment, node, serving):
                 children.append(child)
             elif not isinstance(node, ir.Mapping) and "guards-router" in self._sorts(attachment):
@@ -152,9 +157,11 @@ class Routers:
         return router if router in serving else None
 
     def include(self, frame: Interpreter, call: ir.Call, prefix: str | None) -> bool:
-        """Mount the routes that a call such as `path(prefix, include(...))` lists. False if there are none."""
+        """Mount the routes that a call such as `path(prefix, include(...))` lists, if there are any."""
         for node in call.arguments:
-            if isinstance(node, ir.Call) and "includes" in self._engine.vocabulary(frame.path).of_name(last_name(node)):
+            if isinstance(node, ir.Call) and "includes" in self._engine.vocabulary(frame.path).of_name(
+                last_name(node)
+            ):
                 regions = list(self._regions_of(frame, node.arguments[0])) if node.arguments else []
                 for region in regions:
                     self._mount(region, _Mount(None, prefix or "", [], Site(frame.path, call.at)))

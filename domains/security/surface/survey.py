@@ -43,7 +43,9 @@ def surface_of(target: Target, settings: SecuritySettings) -> Surface:
                 reason = f"the handler {endpoint.name} is too tangled to follow to its end"
                 skips.append(Skip(endpoint.site.path, SkipKind.ABANDONED, reason))
     skips += [
-        Skip(route.site.path, SkipKind.BOUND_HIT, f"only {MOST_CALLS} calls from {route.handler} were followed")
+        Skip(
+            route.site.path, SkipKind.BOUND_HIT, f"only {MOST_CALLS} calls from {route.handler} were followed"
+        )
         for route in routes
         if route.trace.is_cut_short
     ]

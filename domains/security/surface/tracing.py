@@ -49,8 +49,11 @@ class Tracer:
         if own is None:
             return self._walk(endpoint, chain, misplaced).trace
         # A class that overrides nothing that its handler uses behaves as its like do.
-        key = endpoint.function, self._views.ancestors(own)[1:].__repr__ and tuple(self._views.ancestors(own)[1:]), tuple(stage.credit for stage in chain)
-        bindings = own.definition.namespace.bindings
+        key = (
+            endpoint.function,
+            tuple(self._views.ancestors(own)[1:]),
+            tuple(stage.credit for stage in chain),
+        )
         walked = self._inherited.get(key)
         if walked is None or self._overrides(own, walked.consulted):
             walked = self._walk(endpoint, chain, misplaced)
@@ -59,26 +62,40 @@ class Tracer:
         return self._with_provided(endpoint, own, walked) if endpoint.action else walked.trace
 
     def _overrides(self, own: ClassRef, names: set[str]) -> bool:
-        return any(name in names and self._views.method(own, name) for name in own.definition.namespace.bindings)
+        return any(
+            name in names and self._views.method(own, name) for name in own.definition.namespace.bindings
+        )
 
     def _stages(self, endpoint: Endpoint) -> tuple[list[Stage], list[Stage]]:
         path, own = endpoint.site.path, endpoint.view
         vocabulary = self._globals.engine.vocabulary(path)
         function = endpoint.function
         decoration = function and self._globals.decoration_of(function.path, function.function)
-        sorts = {sort for node in (decoration.decorators if decoration else ()) for sort in vocabulary.of_name(last_name(node))}
+        sorts = {
+            sort
+            for node in (decoration.decorators if decoration else ())
+            for sort in vocabulary.of_name(last_name(node))
+        }
         chain, misplaced = list(endpoint.stages), list(endpoint.misplaced)
         if "public" not in sorts:
             chain[:0] = self._defaults.stages(path, endpoint.path)
         if own:
             protection = self._views.protection(own)
             overridden = any(stage.credit.form is Form.DEPENDENCY for stage in chain)
-            chain += [stage for stage in protection.stages if not (overridden and stage.credit.form is Form.MIXIN)]
+            chain += [
+                stage for stage in protection.stages if not (overridden and stage.credit.form is Form.MIXIN)
+            ]
             misplaced += protection.misplaced
-            sorts |= self._views.sorts(own) | ({"permissions"} if protection.has_own_permissions or overridden else set())
+            sorts |= self._views.sorts(own) | (
+                {"permissions"} if protection.has_own_permissions or overridden else set()
+            )
         if "takes-default-permissions" in sorts:
             defaults = self._defaults.permissions[self._defaults.application_of(path)]
-            chain += [stage for stage in defaults if "permissions" not in sorts or "throttle" in vocabulary.of_word(stage.credit.name)]
+            chain += [
+                stage
+                for stage in defaults
+                if "permissions" not in sorts or "throttle" in vocabulary.of_word(stage.credit.name)
+            ]
             chain.append(_OWN_CSRF_CHECK)
         return chain, misplaced
 
@@ -160,9 +177,15 @@ class Tracer:
             if self._views.method(own, name):
                 walk.is_live, uses = True, len(walk.trace.operations)
                 found = calls.call_method(walk, receiver_for(own), name, Arguments([], {}))
-                if comes_from(found.origins, Source.CALLER) or any(each.is_tied for each in walk.trace.operations[uses:]):
+                if comes_from(found.origins, Source.CALLER) or any(
+                    each.is_tied for each in walk.trace.operations[uses:]
+                ):
                     return True
-        return any(comes_from(held.origins, Source.CALLER) for name, held in walk.carried.items() if name.startswith("self."))
+        return any(
+            comes_from(held.origins, Source.CALLER)
+            for name, held in walk.carried.items()
+            if name.startswith("self.")
+        )
 
     def _with_provided(self, endpoint: Endpoint, own: ClassRef, walked: _Walked) -> Trace:
         """The trace, with the operation that the library's own handler performs."""

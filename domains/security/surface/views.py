@@ -98,10 +98,18 @@ class Views:
     def _decorators(self, own: ClassRef) -> Iterator[Stage]:
         decoration = self._globals.decoration_of(own.path, own.definition)
         for node in decoration.decorators if decoration else ():
-            maker = self._globals.evaluate(Scope(own.path), node.callee if isinstance(node, ir.Call) else node)
+            maker = self._globals.evaluate(
+                Scope(own.path), node.callee if isinstance(node, ir.Call) else node
+            )
             if not (maker.routines and self._engine.unit(own.path)[1].explicit_receiver):
-                is_listing = isinstance(node, ir.Call) and node.arguments and isinstance(node.arguments[0], ir.Name)
-                name = last_name(node.arguments[0]) if isinstance(node, ir.Call) and is_listing else last_name(node)
+                is_listing = (
+                    isinstance(node, ir.Call) and node.arguments and isinstance(node.arguments[0], ir.Name)
+                )
+                name = (
+                    last_name(node.arguments[0])
+                    if isinstance(node, ir.Call) and is_listing
+                    else last_name(node)
+                )
                 credit = Guard(Form.DECORATOR, name, Site(own.path, getattr(node, "at", 0)))
                 yield Stage(credit, self._globals.evaluate(Scope(own.path), node))
 
@@ -121,7 +129,9 @@ class Views:
 
     def _misplaced(self, own: ClassRef) -> Iterator[Stage]:
         of_name = self._engine.vocabulary(own.path).of_name
-        views = [getattr(base, "at", 0) for base in own.definition.bases[:-1] if "view" in of_name(last_name(base))]
+        views = [
+            getattr(base, "at", 0) for base in own.definition.bases[:-1] if "view" in of_name(last_name(base))
+        ]
         if views:
             yield from (stage for stage in self._mixins(own) if stage.credit.site.at > views[0])
 
@@ -152,4 +162,6 @@ def receiver_for(own: ClassRef) -> Meaning:
 
 
 def bound_to(guard: Meaning, own: ClassRef) -> Meaning:
-    return replace(guard, routines=tuple(replace(each, receiver=receiver_for(own)) for each in guard.routines))
+    return replace(
+        guard, routines=tuple(replace(each, receiver=receiver_for(own)) for each in guard.routines)
+    )

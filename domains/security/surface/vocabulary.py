@@ -7,6 +7,8 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from contract.datafiles import DataModel, load_toml
 from domains.security.settings import Access
 from domains.security.taint.catalog import expand, snake_case
@@ -34,11 +36,11 @@ class ProjectHook(DataModel):
 
 class _File(DataModel):
     version: Literal[1]
-    names: dict[str, list[str]] = {}
-    words: dict[str, str] = {}
-    methods: dict[str, str] = {}
-    generic: list[GenericView] = []
-    hook: list[ProjectHook] = []
+    names: dict[str, list[str]] = Field(default_factory=dict)
+    words: dict[str, str] = Field(default_factory=dict)
+    methods: dict[str, str] = Field(default_factory=dict)
+    generic: tuple[GenericView, ...] = ()
+    hook: tuple[ProjectHook, ...] = ()
 
 
 class Vocabulary:
@@ -54,9 +56,9 @@ class Vocabulary:
             for file in files
             for sort, pattern in file.words.items()
         }
-        own = {
-            "declared-authentication": declared.authentication,
-            "declared-authorization": declared.authorization,
+        own: dict[str, list[str]] = {
+            "declared-authentication": list(declared.authentication),
+            "declared-authorization": list(declared.authorization),
         }
         self._tails: dict[str, frozenset[str]] = {}
         for table in (*(file.names for file in files), own):

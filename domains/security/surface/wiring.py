@@ -147,6 +147,8 @@ class Wiring(Engine):
     def summary(
         self, function: FunctionRef, context: Context, ambient: tuple[str, ...] = ()
     ) -> Summary | None:
+        if function.path not in self.texts:
+            return None
         is_wiring = self._has_sign(function) and (self.running or function.function not in self._followed)
         if not is_wiring and (not self.running or self._depth >= _MOST_DEPTH):
             return None
@@ -167,8 +169,7 @@ class Wiring(Engine):
                 found = signs[self.program.language(path)].finditer(text.encode())
                 self._signs[path] = [match.start() for match in found]
         for path in self.texts:
-            conventions = self.catalog(self.program.language(path)).conventions
-            files = [each.file for each in conventions if getattr(each, "exports", ())]
+            files = [each.file for each in self.catalog(self.program.language(path)).export_conventions]
             if self._signs[path] or any(file and file.search(path) for file in files):
                 self._file = self.frame(path, is_lookup=True)
                 self.skips += roots.from_all_code(self, path).skips
@@ -179,7 +180,7 @@ class Wiring(Engine):
         return bisect.bisect_left(signs, start) < bisect.bisect_left(signs, end)
 
     def note_call(self, frame: Interpreter, node: ir.Call, result: Value) -> None:
-        if frame.is_lookup:
+        if frame.is_lookup or frame.path not in self.texts:
             return
         for referent in result.referents:
             if isinstance(referent, Registrar):

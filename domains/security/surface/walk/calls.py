@@ -62,7 +62,9 @@ def _wrapped_among(arguments: Arguments) -> Meaning | None:
 
 def call_method(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> Meaning:
     held = owner.field(name) or walk.carried.get(f"{owner.name}.{name}")
-    if held or (owner.code and walk.globals.member(owner.code, name, walk.scope.path, f"{owner.name}.{name}")):
+    if held or (
+        owner.code and walk.globals.member(owner.code, name, walk.scope.path, f"{owner.name}.{name}")
+    ):
         return call(walk, members.read(walk, owner, name), arguments)
     if owner.name == "self":
         walk.consulted.add(name)
@@ -73,7 +75,9 @@ def call_method(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> 
     sorts = walk.vocabulary.of_name(f"{owner.name}.{name}")
     if "makes-view" in sorts and owner.code:
         # The class's own handling is followed afterwards, so to its wrappers it is what comes next.
-        return Meaning(routines=(Routine(None, decorator=UNKNOWN, wraps=replace(owner, name=NEXT)),), truth=True)
+        return Meaning(
+            routines=(Routine(None, decorator=UNKNOWN, wraps=replace(owner, name=NEXT)),), truth=True
+        )
     if "iterates" in sorts or "continues" in sorts:
         return library.call_back(walk, arguments, owner, walk.proved, sorts)
     if walk.is_assembling and _wrapped_among(arguments) and not sorts:
@@ -178,7 +182,9 @@ def _is_declared(walk: Walk, name: str) -> bool:
 
 def credited(wrapper: Meaning, subject: Meaning, guard: Guard) -> Meaning:
     routines = [
-        each if each in subject.routines else replace(each, guard=guard, wraps=each.wraps if each.function is None else subject)
+        each
+        if each in subject.routines
+        else replace(each, guard=guard, wraps=each.wraps if each.function is None else subject)
         for each in wrapper.routines
     ]
     return replace(wrapper, routines=tuple(routines))
@@ -242,7 +248,9 @@ def _is_worth_entering(walk: Walk, routine: Routine, function: FunctionRef, argu
 
 def _is_asynchronous(walk: Walk, function: FunctionRef) -> bool:
     start = ir.offsets(function.function.at)[0]
-    return "async" in walk.engine.project.places.tokens(function.path, ir.span(start, start + _HEAD_BYTES))[:3]
+    return (
+        "async" in walk.engine.project.places.tokens(function.path, ir.span(start, start + _HEAD_BYTES))[:3]
+    )
 
 
 def _bind(walk: Walk, routine: Routine, definition: ir.Function, arguments: Arguments) -> None:
@@ -251,7 +259,13 @@ def _bind(walk: Walk, routine: Routine, definition: ir.Function, arguments: Argu
         own = walk.engine.classes.owner_of(FunctionRef(walk.scope.path, definition))
         receiver = routine.receiver or Meaning(code=Value(referents=(Instance(own),)) if own else None)
         is_class = receiver.code and class_of(receiver.code) in receiver.code.referents
-        if not (is_class and definition.receiver is ir.Receiver.INSTANCE and positions and own and walk.engine.unit(own.path)[1].explicit_receiver):
+        if not (
+            is_class
+            and definition.receiver is ir.Receiver.INSTANCE
+            and positions
+            and own
+            and walk.engine.unit(own.path)[1].explicit_receiver
+        ):
             positions.insert(0, receiver)
     for position, parameter in enumerate(definition.parameters):
         if parameter.collects is ir.Collects.OTHER_POSITIONS:
@@ -265,9 +279,14 @@ def _bind(walk: Walk, routine: Routine, definition: ir.Function, arguments: Argu
         elif isinstance(parameter.default, ir.Constant):
             value = walk.evaluate(parameter.default)
         else:
-            is_optional = parameter.default is None and not walk.engine.unit(walk.scope.path)[1].explicit_receiver
+            is_optional = (
+                parameter.default is None and not walk.engine.unit(walk.scope.path)[1].explicit_receiver
+            )
             value = NOTHING if is_optional else UNKNOWN
-        if not (value.name or value.origins or value.code or value.routines or value.fields) and value.truth is None:
+        if (
+            not (value.name or value.origins or value.code or value.routines or value.fields)
+            and value.truth is None
+        ):
             value = _by_declaration(walk, parameter) or value
         walk.scope.variables[parameter.name] = value
 
@@ -275,7 +294,9 @@ def _bind(walk: Walk, routine: Routine, definition: ir.Function, arguments: Argu
 def _by_declaration(walk: Walk, parameter: ir.Parameter) -> Meaning | None:
     """An argument of which nothing is known is taken for what its type, or else its name, says."""
     if isinstance(parameter.annotation, ir.Name | ir.Member):
-        declared = members.recognised(walk, walk.globals.evaluate(Scope(walk.scope.path), parameter.annotation))
+        declared = members.recognised(
+            walk, walk.globals.evaluate(Scope(walk.scope.path), parameter.annotation)
+        )
         own = declared.code and class_of(declared.code)
         if own:
             return Meaning(code=Value(referents=(Instance(own),)))

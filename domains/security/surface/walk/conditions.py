@@ -110,7 +110,8 @@ def _of_method(walk: Walk, methods: set[str]) -> Meaning:
 
 def _may_be_absent(walk: Walk, *sides: Meaning) -> bool:
     return all(
-        side.may_be_absent and walk.tested.isdisjoint([origin[:2] for origin in side.origins if origin.intact])
+        side.may_be_absent
+        and walk.tested.isdisjoint([origin[:2] for origin in side.origins if origin.intact])
         for side in sides
     )
 

@@ -46,7 +46,7 @@ class Globals:
             return Meaning(name)
         if value.constant is not NO_CONSTANT:
             # Code out of sight may change a module's variable, so its value decides no branch.
-            return replace(constant(value.constant), truth=None)  # type: ignore[arg-type]
+            return replace(constant(value.constant), truth=None)
         is_object = any(isinstance(referent, Instance | ModuleRef) for referent in value.referents)
         making = making_of(value)
         if making and not is_object and (made := self._result_of(making)) is not UNKNOWN:
@@ -59,7 +59,9 @@ class Globals:
             return Meaning(STORE, code=value, subject=own.definition.name, model=own)
         if own:
             return Meaning(own.definition.name, code=value)
-        if items := containers.items_of(value) or (value.fields and 0 in value.fields and value.fields.values()):
+        if items := containers.items_of(value) or (
+            value.fields and 0 in value.fields and value.fields.values()
+        ):
             listed = [item for item in items if item is not value.field("%made")][:_MOST_ITEMS]
             return holding({position: self.meaning(item, "") for position, item in enumerate(listed)})
         api = next((referent for referent in value.referents if isinstance(referent, Api)), None)

@@ -99,10 +99,12 @@ def _known(
     if "preserves" in sorts:
         kept = owner if owner.origins or owner.constant is not UNKNOWN.constant else first
         return replace(kept, truth=None, may_be_absent=False, fields=kept.fields if kept.query else None)
+    if "casts" in sorts and positions:
+        return positions[-1]
     if "serialises" in sorts:
         return holding(dict(enumerate(arguments.all))) if arguments.all else owner
     if "mapping" in sorts:
-        return holding({**(first.fields or {}), **arguments.keywords}, positions)
+        return holding(dict([*(first.fields or {}).items(), *arguments.keywords.items()]), positions)
     if "opaque" in sorts:
         return UNKNOWN
     if "equals" in sorts and positions:
@@ -143,7 +145,9 @@ def _identity(
     if "checks-password" in sorts:
         if_true, if_false = check_password(walk, origins)
         is_by_name = "finds-account" in sorts
-        return Meaning(origins=altered(origins), if_true=if_true, if_false=NOTHING_PROVED if is_by_name else if_false)
+        return Meaning(
+            origins=altered(origins), if_true=if_true, if_false=NOTHING_PROVED if is_by_name else if_false
+        )
     if "verifies" in sorts:
         channel = conditions.credential_channel(origins)
         walk.prove(walk.checks(Proof.AUTHENTICATED, channel=channel))
@@ -210,9 +214,9 @@ def _unknown(walk: Walk, words: frozenset[str], owner: Meaning, name: str, argum
         if "demand" in words:
             walk.prove(checks)
         return replace(result, if_true=checks)
-    if words >= {"password", "question"} and "password" in conditions.sorts_of(walk, origins_of(given)):
-        if owner.query or len(given) > 1:
-            return _identity(walk, frozenset({"checks-password"}), owner, name, arguments) or result
+    is_given_password = "password" in conditions.sorts_of(walk, origins_of(given))
+    if words >= {"password", "question"} and is_given_password and (owner.query or len(given) > 1):
+        return _identity(walk, frozenset({"checks-password"}), owner, name, arguments) or result
     if owner.query or owner.name == STORE:
         return _own_query(walk, owner, arguments) or result
     if "question" in words and conditions.is_credential(walk, origins_of(given)):
@@ -221,7 +225,7 @@ def _unknown(walk: Walk, words: frozenset[str], owner: Meaning, name: str, argum
 
 
 def _own_query(walk: Walk, owner: Meaning, arguments: Arguments) -> Meaning | None:
-    """A team's own method of a manager or a query narrows it by the caller or a credential that it is given."""
+    """A team's own method of a manager or a query narrows it by the caller or credential it is given."""
     origins = origins_of(arguments.all)
     if comes_from(origins, Source.CALLER) or conditions.is_credential(walk, origins):
         return queries.apply(walk, frozenset({"reads"}), owner, arguments)

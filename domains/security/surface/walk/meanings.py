@@ -125,7 +125,9 @@ def altered(origins: Origins) -> Origins:
     """The origins of something that was worked out from a value."""
     if not origins:
         return origins
-    return frozenset([Origin(*origin[:3], False, *origin[4:]) if origin.intact else origin for origin in origins])
+    return frozenset(
+        [Origin(*origin[:3], False, *origin[4:]) if origin.intact else origin for origin in origins]
+    )
 
 
 def derived(values: Iterable[Meaning]) -> Meaning:
@@ -145,14 +147,16 @@ def join(paths: list[Path], depth: int = 0) -> Meaning:
     values = [value for _, value in paths]
     present = [value for value in values if value.truth is not False] or values
     best = next((value for value in present if value.name or value.code or value.awaited), present[0])
-    keys = dict.fromkeys([key for value in values for key in value.fields or ()] if depth < _MOST_JOIN_DEPTH else ())
-    fields = {
-        key: join([(proved, _held(value, key)) for proved, value in paths], depth + 1) for key in keys
-    }
+    keys = dict.fromkeys(
+        [key for value in values for key in value.fields or ()] if depth < _MOST_JOIN_DEPTH else ()
+    )
+    fields = {key: join([(proved, _held(value, key)) for proved, value in paths], depth + 1) for key in keys}
     return replace(
         best,
         origins=origins_of(values),
-        constant=first.constant if all([value.constant == first.constant for value in values]) else NO_CONSTANT,
+        constant=first.constant
+        if all([value.constant == first.constant for value in values])
+        else NO_CONSTANT,
         truth=first.truth if all([value.truth is first.truth for value in values]) else None,
         fields=fields or None,
         if_true=on_all([proved | value.if_true for proved, value in paths if value.truth is not False]),
@@ -166,4 +170,8 @@ def join(paths: list[Path], depth: int = 0) -> Meaning:
 def _held(value: Meaning, key: str | int) -> Meaning:
     if held := value.field(key):
         return held
-    return NOTHING if value.truth is False or (value.fields and not value.name) else Meaning(origins=value.origins)
+    return (
+        NOTHING
+        if value.truth is False or (value.fields and not value.name)
+        else Meaning(origins=value.origins)
+    )

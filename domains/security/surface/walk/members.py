@@ -11,6 +11,7 @@ from domains.security.surface.checks import Proof, Site
 from domains.security.surface.trace import Origin, Source
 from domains.security.surface.walk.meanings import (
     NEXT,
+    NOTHING,
     RECORD,
     REQUEST,
     RESPONSE,
@@ -36,6 +37,8 @@ spelt = functools.lru_cache(maxsize=8192)(snake_case)
 def read(walk: Walk, owner: Meaning, key: str | int) -> Meaning:
     if held := owner.field(key):
         return held
+    if owner.constant is None and owner.truth is False:
+        return NOTHING
     if isinstance(key, int):
         return replace(owner, fields=None) if owner.query else Meaning(origins=owner.origins)
     words = walk.vocabulary.of_word(key)

@@ -19,7 +19,15 @@ from domains.security.surface.trace import (
     inputs_in,
 )
 from domains.security.surface.walk import conditions
-from domains.security.surface.walk.meanings import NO_ORIGINS, RECORD, STORE, UNKNOWN, Meaning, altered
+from domains.security.surface.walk.meanings import (
+    NO_ORIGINS,
+    RECORD,
+    STORE,
+    UNKNOWN,
+    Meaning,
+    altered,
+    origins_of,
+)
 from domains.security.surface.walk.members import spelt
 from domains.security.surface.walk.state import Arguments, Walk
 from domains.security.taint.referents import Instance
@@ -33,7 +41,12 @@ _STATEMENT = re.compile(
 _LONGEST_STATEMENT = 2000
 _PLACEHOLDER = re.compile(r"(?:(\w+)[`\"]?\s*=\s*'?)?(?:\?|%s|%\(\w+\)s|\$\d+|:\w+|\0)")
 _WHERE = re.compile(r"\bwhere\b", re.IGNORECASE)
-_ACTIONS = {"reads": Action.READ, "creates": Action.CREATE, "updates": Action.UPDATE, "deletes": Action.DELETE}
+_ACTIONS = {
+    "reads": Action.READ,
+    "creates": Action.CREATE,
+    "updates": Action.UPDATE,
+    "deletes": Action.DELETE,
+}
 _MOST_NESTING = 4
 
 
@@ -46,7 +59,11 @@ def apply(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Argument
     action = next((action for sort, action in _ACTIONS.items() if sort in sorts), None)
     if action is None and "table" not in sorts and "refines" not in sorts:
         return None
-    if not owner.query and arguments.positions and _names_table(first := arguments.positions[0], owner, sorts):
+    if (
+        not owner.query
+        and arguments.positions
+        and _names_table(first := arguments.positions[0], owner, sorts)
+    ):
         owner = first if first.name in (STORE, RECORD) else Meaning(STORE, subject=_table_name(first))
         arguments = Arguments(arguments.positions[1:], arguments.keywords)
     if "table" in sorts and not owner.query:
@@ -138,7 +155,9 @@ def record_of(walk: Walk, query: Operation) -> Meaning:
     if callers and inputs_in(keys):
         return replace(record, if_true=walk.checks(Proof.AUTHORIZED, about=keys))
     if any([origin.intact for origin in callers]) or _is_by_credential(walk, query):
-        channel = min(origin.channel for origin in callers) if callers else conditions.credential_channel(keys)
+        channel = (
+            min(origin.channel for origin in callers) if callers else conditions.credential_channel(keys)
+        )
         identity = frozenset([Origin(Source.CALLER, channel=channel)])
         is_account = not callers or "account" in walk.vocabulary.of_word(query.subject) or not query.subject
         proved = walk.checks(Proof.AUTHENTICATED if is_account else Proof.AUTHORIZED, channel=channel)
@@ -183,7 +202,9 @@ def draft(walk: Walk, store: Meaning, arguments: Arguments) -> Meaning:
     creation = begin(walk, Action.CREATE, store)
     given = [*arguments.positions, _as_mapping(arguments)]
     creation.values = [column for value in given for column in columns(value)]
+    spread = origins_of([*arguments.positions, arguments.keywords.get("", UNKNOWN)])
     record = record_of(walk, creation)
+    record = replace(record, origins=record.origins | spread, fields=dict(arguments.keywords.items()))
     walk.unsaved.append(record)
     return record
 

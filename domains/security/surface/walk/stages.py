@@ -16,7 +16,11 @@ from domains.security.taint.referents import ClassRef, FunctionRef, Instance
 from domains.security.taint.schema import Style
 from domains.security.taint.values import Value
 
-_REQUEST, _RESPONSE, _NEXT = Meaning(REQUEST, truth=True), Meaning(RESPONSE, truth=True), Meaning(NEXT, truth=True)
+_REQUEST, _RESPONSE, _NEXT = (
+    Meaning(REQUEST, truth=True),
+    Meaning(RESPONSE, truth=True),
+    Meaning(NEXT, truth=True),
+)
 _MARKS = frozenset({"throttle", "csrf-protection", "csrf-exempt", "public", "takes-files"})
 _MOST_NESTING = 6
 
@@ -57,7 +61,9 @@ def _run_library(walk: Walk, guard: Meaning, sorts: frozenset[str]) -> None:
         walk.mark(mark)
     if "lists-methods" in sorts:
         listed = [item.text for given in guard.arguments for item in given.items()]
-        walk.trace.methods = tuple(text.upper() for text in listed if text and text.lower() in walk.vocabulary.methods)
+        walk.trace.methods = tuple(
+            text.upper() for text in listed if text and text.lower() in walk.vocabulary.methods
+        )
     elif "fixes-method" in sorts:
         walk.trace.methods = (walk.vocabulary.methods[last],)
     is_local = "by-password" in sorts and any(given.text == "local" for given in guard.arguments)
@@ -105,7 +111,7 @@ _LASTING = (Proof.AUTHENTICATED, Proof.AUTHORIZED, Proof.ROLE)
 
 
 def _returns_function(function: ir.Function) -> bool:
-    """Whether it is a decorator, or middleware written as one: it takes the next step and returns a new one."""
+    """Whether it is a decorator, or middleware that takes the next step and returns a new one."""
     defined = {
         statement.target.name
         for statement in function.body
@@ -136,7 +142,9 @@ def _role(walk: Walk, role: str) -> Meaning:
     words = walk.vocabulary.of_word(role.rpartition(".")[2])
     if role == "input":
         return members.given("body")
-    return UNKNOWN if role == "unknown" or "error" in words else _RESPONSE if "reply" in words else _REQUEST
+    if role == "unknown" or "error" in words:
+        return UNKNOWN
+    return _RESPONSE if "response-type" in words else _REQUEST
 
 
 def handler_arguments(walk: Walk, handler: FunctionRef, style: Style, depth: int = 0) -> Arguments:
@@ -193,7 +201,11 @@ def _by_markers(walk: Walk, parameter: ir.Parameter, style: Style, depth: int) -
             return members.caller(walk, "")
     is_body = any(marker.code for _, marker in markers)
     is_in_path = walk.route is not None and f"{{{parameter.name}" in walk.route
-    return members.given("body") if is_body else members.given("route" if is_in_path else "query", parameter.name)
+    return (
+        members.given("body")
+        if is_body
+        else members.given("route" if is_in_path else "query", parameter.name)
+    )
 
 
 def _markers(walk: Walk, path: str, node: ir.Expression) -> list[tuple[ir.Expression, Meaning]]:
@@ -203,9 +215,8 @@ def _markers(walk: Walk, path: str, node: ir.Expression) -> list[tuple[ir.Expres
         return [marker for part in reversed(parts) for marker in _markers(walk, path, part)]
     if isinstance(node, ir.Operation):
         return _markers(walk, path, node.operands[0])
-    if isinstance(node, ir.Name | ir.Member):
-        if makings := walk.globals.makings_in(path, node):
-            return makings
+    if isinstance(node, ir.Name | ir.Member) and (makings := walk.globals.makings_in(path, node)):
+        return makings
     return [(node, walk.globals.evaluate(Scope(path), node))]
 
 

@@ -106,7 +106,9 @@ class Walk(abc.ABC):
 
     def checks(self, *proofs: Proof, about: Origins = NO_ORIGINS, channel: str = "") -> Checks:
         """These proofs, credited to the guard that is running or else to the handler's own line."""
-        guard = self.guard or (None if self.scope.is_handler else self.entry) or Guard(Form.INLINE, "", self.site)
+        guard = (
+            self.guard or (None if self.scope.is_handler else self.entry) or Guard(Form.INLINE, "", self.site)
+        )
         return frozenset([Check(proof, guard, input_names(about), channel) for proof in proofs])
 
     def role_checks(self, channel: str = "") -> Checks:

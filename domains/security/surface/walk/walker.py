@@ -110,8 +110,12 @@ class Walker(Walk):
         self.at = node.at or self.at
         subject = next((given for given in arguments.positions[::-1] if given.routines), None)
         if self.is_assembling and subject:
-            bare = replace(subject, routines=tuple(replace(each, is_wrapped=True) for each in subject.routines))
-            arguments = Arguments([bare if given is subject else given for given in arguments.positions], arguments.keywords)
+            bare = replace(
+                subject, routines=tuple(replace(each, is_wrapped=True) for each in subject.routines)
+            )
+            arguments = Arguments(
+                [bare if given is subject else given for given in arguments.positions], arguments.keywords
+            )
             subject = bare
         if isinstance(callee, ir.Member):
             result = calls.call_method(self, owner, callee.name, arguments)
@@ -169,7 +173,9 @@ class Walker(Walk):
         if node.operator in ("|", "&"):
             return replace(holding(dict(enumerate(operands))), query=operands[0].query)
         if node.operator in (">", ">=", "<", "<="):
-            return replace(derived(operands), if_true=operands[0].if_true if node.operator[0] == ">" else UNKNOWN.if_true)
+            return replace(
+                derived(operands), if_true=operands[0].if_true if node.operator[0] == ">" else UNKNOWN.if_true
+            )
         return derived(operands)
 
     def _interpolation(self, node: ir.Interpolation) -> Meaning:
@@ -237,7 +243,9 @@ class Walker(Walk):
     def _super(self, _node: ir.Super) -> Meaning:
         definition = self.scope.function and self.scope.function.function
         has_receiver = definition and definition.receiver and definition.parameters
-        return self._name(ir.Name(definition.parameters[0].name if definition and has_receiver else "this", 0))
+        return self._name(
+            ir.Name(definition.parameters[0].name if definition and has_receiver else "this", 0)
+        )
 
     def _inner(self, node: ir.Typed | ir.Spread) -> Meaning:
         return self.evaluate(node.value)
@@ -304,7 +312,9 @@ class Walker(Walk):
             self.carried[name] = members.caller(self, "") if is_identity and not value.origins else value
         elif isinstance(place, ir.Name) and place.name in self.scope.variables:
             fields = {**(owner.fields or {}), key.text or -1: value}
-            self.scope.variables[place.name] = replace(owner, origins=owner.origins | holding(fields).origins, fields=fields)
+            self.scope.variables[place.name] = replace(
+                owner, origins=owner.origins | holding(fields).origins, fields=fields
+            )
         elif isinstance(place, ir.Name) and key.origins and not owner.name.startswith("%"):
             row = queries.begin(self, Action.CREATE, Meaning(subject=place.name))
             row.values = [Column("", key.origins), *queries.columns(value)]
@@ -378,7 +388,11 @@ class Walker(Walk):
         first, *others = [ending.variables for ending in endings]
         changed = {name for other in others for name, value in other.items() if first.get(name) is not value}
         for name in changed:
-            paths = [(each.proved - self.proved, each.variables[name]) for each in endings if name in each.variables]
+            paths = [
+                (each.proved - self.proved, each.variables[name])
+                for each in endings
+                if name in each.variables
+            ]
             first[name] = join(paths)
 
     def _loop(self, node: ir.While | ir.ForEach) -> None:
@@ -435,7 +449,9 @@ class Walker(Walk):
         error = self.evaluate(node.value)
         own = error.code and class_of(error.code)
         name = own.definition.name if own else error.name
-        self.prove(error.verdict or replies.verdict_of(self, name, Arguments(list(error.arguments), {}), raised=True))
+        self.prove(
+            error.verdict or replies.verdict_of(self, name, Arguments(list(error.arguments), {}), raised=True)
+        )
         self.is_live = False
 
     evaluations: ClassVar[dict[type, Callable[[Any, Any], Meaning]]] = {
@@ -484,14 +500,24 @@ def _concatenated(parts: list[Meaning]) -> Meaning:
     if all([part.text is not None for part in parts]):
         return constant("".join([part.text or "" for part in parts]))
     form = "".join([part.text or (part.subject if not part.name else "") or _HOLE for part in parts])
-    holes = [hole for part in parts if part.text is None for hole in (part.arguments if part.subject else [part])]
+    holes = [
+        hole for part in parts if part.text is None for hole in (part.arguments if part.subject else [part])
+    ]
     return replace(derived(parts), subject=form, arguments=tuple(holes))
 
 
 def _raises_nothing(statement: ir.Statement) -> bool:
-    return isinstance(statement, ir.Raise) and isinstance(statement.value, ir.Opaque) and not statement.value.parts
+    return (
+        isinstance(statement, ir.Raise)
+        and isinstance(statement.value, ir.Opaque)
+        and not statement.value.parts
+    )
 
 
 def _is_shorter(otherwise: list[ir.Statement], then: list[ir.Statement]) -> bool:
-    """Whether the `else` side looks the more like a refusal: one plain statement, and the other side not so."""
-    return len(otherwise) == 1 and not isinstance(otherwise[0], ir.If) and (len(then) > 1 or not then or isinstance(then[0], ir.If))
+    """Whether the `else` side looks the more like a refusal: it alone is one plain statement."""
+    return (
+        len(otherwise) == 1
+        and not isinstance(otherwise[0], ir.If)
+        and (len(then) > 1 or not then or isinstance(then[0], ir.If))
+    )

@@ -26,7 +26,9 @@ def surface(
     paths: Annotated[
         list[Path] | None, Argument(metavar="PATH", help="List only the routes whose handlers are here.")
     ] = None,
-    form: Annotated[ListingFormat, Option("--format", help="How to print the result.")] = ListingFormat.TERMINAL,
+    form: Annotated[
+        ListingFormat, Option("--format", help="How to print the result.")
+    ] = ListingFormat.TERMINAL,
 ) -> None:
     """List the routes, the guards that protect them and the operations that they reach.
 

@@ -1,0 +1,1 @@
+"""The `oracle` detector: flaws of access control, judged from the attack surface."""

@@ -1,0 +1,1 @@
+"""The commands that come with the `oracle` detector."""
