@@ -4,13 +4,17 @@ import os
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from contract.datafiles import DataModel, load_toml, locate
 from contract.errors import ConfigurationError
+from contract.ladder.settings import LlmSettings
 
 
 class UserSettings(DataModel):
     version: Literal[1] = 1
     domains: tuple[Path, ...] = ()
+    llm: LlmSettings = Field(default_factory=LlmSettings)
 
 
 def user_configuration_file() -> Path:
@@ -19,6 +23,11 @@ def user_configuration_file() -> Path:
     import platformdirs
 
     return platformdirs.user_config_path("audit-platform", appauthor=False) / "config.toml"
+
+
+def user_settings() -> UserSettings:
+    path = user_configuration_file()
+    return load_toml(path, UserSettings) if os.path.lexists(path) else UserSettings()
 
 
 def configured_domains() -> list[Path]:

@@ -1,6 +1,7 @@
 """A project on disk, and the gate to run on it with the sample domain in place of the installed detectors."""
 
 import json
+import os
 import subprocess
 import textwrap
 from pathlib import Path
@@ -11,6 +12,7 @@ from typer.testing import CliRunner
 
 from contract.discovery import discover
 from gate import app
+from tests.scripted_model import ScriptedModel
 
 SAMPLE_DOMAIN = Path(__file__).parent / "sample"
 
@@ -93,6 +95,8 @@ def cache_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(folder.parent / "gitconfig"))
     for name in ("AUDIT_DEBUG", "NO_COLOR", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
         monkeypatch.delenv(name, raising=False)
+    for name in [name for name in os.environ if name.startswith("AUDIT_LLM_") or name.endswith("_API_KEY")]:
+        monkeypatch.delenv(name)
     return folder
 
 
@@ -102,3 +106,10 @@ def project(tmp_path, monkeypatch):
     root.mkdir()
     monkeypatch.chdir(root)
     return Project(root)
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """The model that `--llm` reaches. Set its `script`, and read what it has `seen`."""
+    with ScriptedModel(monkeypatch) as server:
+        yield server

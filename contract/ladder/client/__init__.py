@@ -1,0 +1,1 @@
+"""Talk to a model through harnessx. Importing a module of this package takes seconds."""
