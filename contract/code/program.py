@@ -13,6 +13,7 @@ from contract.code import ir
 from contract.code.language import Language, Resolver, language_named
 from contract.errors import UnreadableFileError
 from contract.outcome import Skip, SkipKind
+from contract.scan.sealing import seal, unseal
 from contract.target import Target
 
 # Frames of the interpreter that a lowering may use. Real code nests a tenth as deep.
@@ -22,10 +23,10 @@ _EMBEDDED = "\0script"
 
 
 class _Lowered(msgspec.Struct, array_like=True):
-    """A file as it is cached. Its module stays encoded until something asks for it."""
+    """A file as it is cached. Its module, which holds its literals, stays sealed until it is asked for."""
 
     outline: ir.Outline
-    module: msgspec.Raw
+    module: bytes
     embedded: _Lowered | None = None
 
 
@@ -72,7 +73,10 @@ class Program:
     def module(self, path: str) -> ir.Module:
         module = self._modules.get(path)
         if module is None:
-            module = self._modules[path] = _MODULE.decode(self._encoded[path])
+            encoded = self._encoded[path]
+            if self.target.cache.folder:
+                encoded = unseal(encoded, self.target.read(file_of(path)))
+            module = self._modules[path] = _MODULE.decode(encoded)
         return module
 
     def resolver(self, language: Language) -> Resolver:
@@ -122,7 +126,7 @@ class Program:
 
     def _index(self, path: str, lowered: _Lowered) -> None:
         (self.outlines if path == file_of(path) else self.embedded)[path] = lowered.outline
-        self._encoded[path] = bytes(lowered.module)
+        self._encoded[path] = lowered.module
         if lowered.embedded:
             self._index(path + _EMBEDDED, lowered.embedded)
         if package_of := self.language(path).package_of:
@@ -177,10 +181,18 @@ def _lower(target: Target, path: str) -> bytes | Skip:
         source = target.text(path).encode()
         embeds = language.embeds
         inner = language_named(embeds.language) if embeds and embeds.opening.search(source) else None
-        return msgspec.msgpack.encode((*language.lower(path, source), inner and inner.lower(path, source)))
+        embedded = _stored(target, path, *inner.lower(path, source)) if inner else None
+        return msgspec.msgpack.encode(_stored(target, path, *language.lower(path, source), embedded))
     except UnreadableFileError as error:
         return Skip(path, SkipKind.UNREADABLE, str(error))
     except RecursionError:
         return Skip(path, SkipKind.ABANDONED, "nested too deeply to analyse")
     finally:
         sys.setrecursionlimit(usual_limit)
+
+
+def _stored(
+    target: Target, path: str, outline: ir.Outline, module: ir.Module, embedded: _Lowered | None = None
+) -> _Lowered:
+    encoded = msgspec.msgpack.encode(module)
+    return _Lowered(outline, seal(encoded, target.read(path)) if target.cache.folder else encoded, embedded)

@@ -215,9 +215,19 @@ def test_no_part_of_a_value_is_shown_whatever_it_holds(project, bare, quoted):
     assert not any(part in shown for part in ("Zq7", "Wv9", "Jx4", "Kp2"))
 
 
-def test_values_in_text_files_stay_out_of_the_cache(project, cache_folder):
-    files = {".env": "DB_PASSWORD=gooseberry", "notes.txt": GITHUB}
-    assert len(found(project, files)) == len(found(project, files)) == 2
+def test_values_stay_out_of_the_cache(project, cache_folder):
+    project.scan_flags = []
+    files = {
+        ".env": "DB_PASSWORD=gooseberry",
+        "notes.txt": GITHUB,
+        "settings.py": "SECRET_KEY = 'gooseberry-1'",
+        "client.ts": f"const token: string = '{GITHUB}';",
+        "page.html": "<script>const password = 'gooseberry-2';</script>",
+        "requirements.txt": f"kit @ git+https://{GITHUB}@git.example.com/kit.git",
+    }
+    before = found(project, files)
+    assert {path for path, _, _ in before} >= set(files) - {"page.html"}
+    assert found(project, {"main.py": "import settings"}) == before
     stored = b"".join(path.read_bytes() for path in cache_folder.rglob("*") if path.is_file())
     assert b"hardcoded-password" in stored
     assert b"gooseberry" not in stored
