@@ -162,11 +162,12 @@ def _namespace(body: list[ir.Statement]) -> ir.Namespace:
     for position, statement in enumerate(body):
         # A bare method call may alter its receiver, as `parser.setFeature(...)` does. Chains such as
         # `app.route(...)(view)` and calls on imported modules bind nothing, so they are left out.
-        match statement:
-            case ir.Call(callee=ir.Member(owner=ir.Name(name=name))) if name in bindings:
-                if isinstance(first := body[bindings[name][0]], ir.Assign) and _is_mutable(first.value):
-                    bindings[name].append(position)
-    return ir.Namespace(body, {name: sorted(positions) for name, positions in bindings.items()})
+        for step in statement.body if isinstance(statement, ir.Try) else [statement]:
+            match step:
+                case ir.Call(callee=ir.Member(owner=ir.Name(name=name))) if name in bindings:
+                    if isinstance(first := body[bindings[name][0]], ir.Assign) and _is_mutable(first.value):
+                        bindings[name].append(position)
+    return ir.Namespace(body, {name: sorted(set(positions)) for name, positions in bindings.items()})
 
 
 def _is_mutable(value: ir.Expression) -> bool:

@@ -7,9 +7,9 @@ from domains.security.taint import regexes
 from domains.security.taint.catalog import Api, expand
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
-from domains.security.taint.referents import FunctionRef
+from domains.security.taint.referents import FunctionRef, Instance
 from domains.security.taint.schema import Condition, Row
-from domains.security.taint.values import Value
+from domains.security.taint.values import Shape, Value
 
 
 def applies(frame: Frame, row: Row, invocation: Invocation) -> bool:
@@ -48,8 +48,14 @@ def _is_data(value: Value, condition: Condition) -> bool:
         or (condition.none and constant is not None)
         or (condition.below is not None and not (isinstance(constant, int) and constant < condition.below))
         or (condition.matches and not any(condition.matches.search(form) for form in value.forms))
-        or (condition.shape and value.shape != condition.shape)
+        or (condition.shape and _shape_of(value) != condition.shape)
     )
+
+
+def _shape_of(value: Value) -> str:
+    """Whatever is not known to be a container or an object may be a text."""
+    is_object = value.fields or any(isinstance(referent, Instance) for referent in value.referents)
+    return "text" if value.shape is Shape.UNKNOWN and not is_object else value.shape
 
 
 def _is_of_note(frame: Frame, value: Value, condition: Condition) -> bool:

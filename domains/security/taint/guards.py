@@ -60,6 +60,8 @@ def with_guard(frame: Frame, result: Value, guard: Guard, invocation: Invocation
             if len(needle.text or "") == 1 and needle.text
             else 0
         )
+    if guard.absent_characters and (characters := invocation.select(frame, guard.absent_characters)):
+        cleans |= frame.kinds.safe_without(frozenset(characters.text or ""))
     if guard.pattern and (pattern := invocation.select(frame, guard.pattern)) and pattern.text is not None:
         cleans |= _cleaned_by_pattern(frame, guard, pattern.text)
     facts = facts_about(frame, subject, place, cleans, frame.kinds.mask(guard.marks))

@@ -30,6 +30,8 @@ _SOURCE_NOTES = {
     "browser": "text from the page's address or from another window",
     "stored": "text read from the database",
     "download": "data fetched from elsewhere",
+    "local": "text from the command line, the environment or a file",
+    "archive-entry": "a name from an archive",
     "error": "details of an exception",
     "weak-hash": "a weak digest",
     "weak-random": "a predictable value",
@@ -150,6 +152,8 @@ def _flow(frame: Frame, flow: Flow, invocation: Invocation, usual: Value) -> Val
 
 def _produced(frame: Frame, flow: Flow, invocation: Invocation) -> Value:
     results = invocation.select_all(frame, flow.gives)
+    if flow.text is not None:
+        results.append(Value(constant=flow.text))
     if flow.operation:
         operands = [invocation.select(frame, selector) for selector in flow.using]
         results.append(OPERATIONS[flow.operation](frame, flow, invocation, *operands))
@@ -166,11 +170,12 @@ def _fill(frame: Frame, flow: Flow, invocation: Invocation, produced: Value) -> 
     """Put what the call produces into one of its arguments, or change that argument's type."""
     assert flow.fills is not None
     filled, place = invocation.select(frame, flow.fills), invocation.place_of(flow.fills)
-    if filled is None or not (produced.is_tainted or flow.returns or flow.keeps):
+    texts = produced.forms if produced.text else produced.texts
+    if filled is None or not (produced.is_tainted or texts or flow.returns or flow.keeps):
         return filled or UNKNOWN
     referents = (frame.catalog.api(flow.returns),) if flow.returns else filled.referents
     taints = merge(filled.taints, frame.content(produced))
-    filled = replace(filled, taints=taints, referents=referents, constant=NO_CONSTANT, texts=produced.texts)
+    filled = replace(filled, taints=taints, referents=referents, constant=NO_CONSTANT, texts=texts)
     for name, selector in flow.keeps.items():
         filled = with_field(filled, name, invocation.select(frame, selector) or UNKNOWN)
     if place:

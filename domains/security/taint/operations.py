@@ -56,6 +56,12 @@ def _extend(frame: Frame, flow: Flow, call: Invocation, owner: Operand, more: Op
     return _changed(frame, flow, call, containers.extended(owner or UNKNOWN, more or UNKNOWN))
 
 
+def _with_more(_frame: Frame, _flow: Flow, call: Invocation, start: Operand) -> Value:
+    """A new sequence: the first argument's elements, and then the other arguments."""
+    longer = containers.extended(start or UNKNOWN, containers.sequence(call.arguments[1:]))
+    return containers.extended(longer, containers.sequence_of(call.more)) if call.more else longer
+
+
 def _reorder(frame: Frame, flow: Flow, call: Invocation, owner: Operand, added: Operand = None) -> Value:
     return _changed(frame, flow, call, containers.unordered(owner or UNKNOWN, [added] if added else []))
 
@@ -172,6 +178,10 @@ def _percent_format(frame: Frame, _flow: Flow, call: Invocation, template: Opera
     )
 
 
+def _append_format(frame: Frame, flow: Flow, call: Invocation, builder: Operand, template: Operand) -> Value:
+    return builders.append_text(frame, flow, call, builder, _percent_format(frame, flow, call, template))
+
+
 def _join(frame: Frame, _flow: Flow, _call: Invocation, separator: Operand, items: Operand) -> Value:
     separator, items = separator or UNKNOWN, items or UNKNOWN
     in_order = containers.items_of(items)
@@ -256,6 +266,7 @@ def _path(frame: Frame, _flow: Flow, call: Invocation) -> Value:
 OPERATIONS: dict[str, Callable[..., Value]] = {
     "append": _append,
     "extend": _extend,
+    "with-more": _with_more,
     "reorder": _reorder,
     "update": _update,
     "mapping": _mapping,
@@ -268,6 +279,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "tuple": _tuple,
     "concatenate": _concatenate,
     "append-text": builders.append_text,
+    "append-format": _append_format,
     "new-text": builders.new_text,
     "at": _at,
     "setting": settings.look_up,

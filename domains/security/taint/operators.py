@@ -79,6 +79,8 @@ def _usual_result(frame: Frame, symbol: str, operands: list[Value]) -> Value:
         # `match is None` and `ok == False` say what `not match` and `not ok` do.
         facts = (left.if_true, left.if_false) if other else (left.if_false, left.if_true)
         return Value(if_true=facts[0], if_false=facts[1])
+    if symbol == "==" and operands[1].constant == 0:
+        return Value(if_true=left.if_false, if_false=left.if_true)
     if symbol in _COMPARISONS or symbol in ("typeof", "instanceof", "delete"):
         return UNKNOWN
     if symbol == "+":

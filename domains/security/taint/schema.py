@@ -64,7 +64,7 @@ class Condition(Table):
     below: int | None = None
     matches: Pattern | None = None
     type: list[str] | None = None
-    shape: Literal["sequence", "mapping"] | None = None
+    shape: Literal["sequence", "mapping", "text"] | None = None
     tainted: bool | None = None
     label: str | None = None
     marked: str | None = None
@@ -117,12 +117,14 @@ class Guard(Row):
     pattern: Argument | None = None
     anchored: Literal["search", "match", "fullmatch"] = "search"
     absent: Argument | None = None
+    absent_characters: Argument | None = None
 
 
 class Flow(Row):
     """What a call returns. The first row whose conditions hold is the one that applies."""
 
     returns: str | None = None
+    text: str | None = None
     gives: list[Argument] = []
     derives: list[Argument] = []
     keeps: dict[str, Argument] = {}

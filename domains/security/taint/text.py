@@ -140,7 +140,7 @@ def _literal(text: str, template: Value) -> Value:
 def _converted(frame: Frame, value: Value, conversion: str) -> Value:
     if conversion in "dioxXeEfFgG":
         return frame.kinds.cleaned(Value(value.taints), frame.kinds.injection)
-    if conversion in "ra":
+    if conversion in "raq":
         return frame.kinds.cleaned(Value(frame.content(value)), frame.kinds.safe_without(frozenset("\r\n")))
     return value
 
