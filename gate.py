@@ -9,7 +9,7 @@ from contract import commands
 from contract.changes.revisions import change_asked_for
 from contract.configuration import LeftOutRole
 from contract.console import explaining_failures, new_app
-from contract.reports.formats import Format, ListingFormat
+from contract.reports.formats import Format, ListingFormat, ReportFile
 from contract.scan.options import Options
 from contract.subcommands import WithSuppliedCommands
 
@@ -48,6 +48,9 @@ def scan(
     ] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Write the report to this file.")
+    ] = None,
+    also: Annotated[
+        list[str] | None, Option(metavar="FORMAT=FILE", help="Write the report in this form too.")
     ] = None,
     everything: Annotated[bool, Option("--all", help="Show every finding and skipped file in full.")] = False,
     only: Annotated[list[str] | None, Option(metavar="DETECTOR", help="Run only this detector.")] = None,
@@ -91,6 +94,7 @@ def scan(
             change_asked_for(since, staged=staged, allow_new_suppressions=allow_new_suppressions),
             form=form or Format.for_file(output),
             output=output,
+            also=[ReportFile.parse(argument) for argument in also or ()],
             artifacts=artifacts,
             everything=everything,
         )

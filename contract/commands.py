@@ -14,12 +14,11 @@ from contract.finding import Finding
 from contract.project import open_project
 from contract.reports.catalogue import describe_rule, write_rule, write_rule_list
 from contract.reports.findings import FindingWriter
-from contract.reports.formats import Format, ListingFormat
+from contract.reports.formats import Format, ListingFormat, ReportFile
 from contract.reports.page import Page
 from contract.reports.progress import show_progress
-from contract.reports.sarif import to_sarif
+from contract.reports.rendering import render
 from contract.reports.schemas import json_schema
-from contract.reports.terminal import write_report
 from contract.scan.artifacts import keep_in_cache, write_artifacts
 from contract.scan.options import Options
 from contract.scan.run import ScanResult, scan
@@ -35,6 +34,7 @@ def scan_and_report(
     *,
     form: Format,
     output: Path | None,
+    also: Sequence[ReportFile],
     artifacts: Path | None,
     everything: bool,
 ) -> ExitCode:
@@ -44,9 +44,10 @@ def scan_and_report(
         write_artifacts(result.report, artifacts)
     elif options.use_cache:
         keep_in_cache(result.report, result.project.root)
-    if output:
-        emit(_render(result, form, Page(), everything), output)
-    emit(_render(result, Format.TERMINAL if output else form, Page.for_stream(sys.stdout), everything))
+    for file in (ReportFile(form, output), *also) if output else also:
+        emit(render(result, file.form, Page(), everything=everything), file.path)
+    printed = Format.TERMINAL if output else form
+    emit(render(result, printed, Page.for_stream(sys.stdout), everything=everything))
     return result.report.verdict.exit_code
 
 
@@ -97,13 +98,3 @@ def finding_named(name: str, result: ScanResult) -> Finding:
     if len(findings) > 1:
         raise ConfigurationError(f'{len(findings)} findings have an id that starts "{name}"; give all of it')
     return findings[0]
-
-
-def _render(result: ScanResult, form: Format, page: Page, everything: bool) -> str:
-    match form:
-        case Format.TERMINAL:
-            return str(write_report(page, result, everything=everything))
-        case Format.JSON:
-            return to_json(result.report.model_dump(mode="json"))
-        case Format.SARIF:
-            return to_json(to_sarif(result))

@@ -8,6 +8,7 @@ from contract.scan.run import Report
 from contract.wording import count, shorten
 
 SHORT_NAME = 12
+NEWLY_EXCUSED = "Newly excused"
 
 _KINDS = {
     "baseline": "in the baseline",
@@ -39,9 +40,9 @@ def suppression_rows(report: Report, limit: int | None) -> Iterator[tuple[str, s
     added = [notice for notice in notices if notice.added]
     texts = [describe(notice) for notice in added if notice.kind != "baseline"]
     texts += shorten([describe(notice) for notice in added if notice.kind == "baseline"], limit)
-    yield from (("Newly excused", text) for text in texts)
+    yield from ((NEWLY_EXCUSED, text) for text in texts)
     if any(notice.state == "not-counted" for notice in added):
-        yield "Newly excused", "Once they are reviewed, --allow-new-suppressions makes these count."
+        yield NEWLY_EXCUSED, "Once they are reviewed, --allow-new-suppressions makes these count."
     for state in ("lapsed", "expired", "invalid", "unused"):
         texts = [describe(notice) for notice in notices if notice.state == state and not notice.added]
         yield from ((state.capitalize(), text) for text in shorten(texts, limit))

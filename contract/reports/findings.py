@@ -8,6 +8,7 @@ from pathlib import Path
 from contract.finding import SEVERITY_NAMES, Finding, Place
 from contract.reports.excerpts import cells, quote
 from contract.reports.page import Page, Span, Style
+from contract.reports.remarks import evidence, remarks
 from contract.scan.run import ScanResult
 from contract.wording import count
 
@@ -70,12 +71,9 @@ class FindingWriter:
             self.page.paragraph("  ", finding.message)
         self._excerpt(finding.place, SEVERITY_STYLES[finding.severity])
         self._trace(finding)
-        if finding.change == "worse":
-            self.page.paragraph("  ", "This was there before, but the change exposes it.")
-        if finding.excuse:
-            self.page.paragraph("  ", f"{finding.excuse.kind.replace('-', ' ')}: {finding.excuse.reason}")
-        reach = "reach unknown" if finding.reachability == "unknown" else finding.reachability
-        self.page.line((f"  {reach}, confidence {finding.confidence:.0%}, id {finding.id}", Style.FAINT))
+        for remark in remarks(finding):
+            self.page.paragraph("  ", remark)
+        self.page.line((f"  {evidence(finding)}", Style.FAINT))
 
     def _excerpt(self, place: Place, style: Style) -> None:
         digits = len(str(place.end_line)) + 4

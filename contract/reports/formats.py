@@ -1,18 +1,47 @@
 """The forms that a report can take."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+
+from contract.errors import ConfigurationError, suggest
 
 
 class Format(StrEnum):
     TERMINAL = "terminal"
     JSON = "json"
     SARIF = "sarif"
+    MARKDOWN = "markdown"
+    GITHUB = "github"
+    GITLAB = "gitlab"
 
     @classmethod
     def for_file(cls, path: Path | None) -> "Format":
-        suffixes = path.suffixes if path else []
-        return next((form for form in (cls.SARIF, cls.JSON) if f".{form}" in suffixes), cls.TERMINAL)
+        name = f"{path.name}." if path else ""
+        return next((form for mark, form in _MARKS.items() if mark in name), cls.TERMINAL)
+
+
+_MARKS = {
+    "gl-sast-report.json.": Format.GITLAB,
+    ".sarif.": Format.SARIF,
+    ".json.": Format.JSON,
+    ".md.": Format.MARKDOWN,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class ReportFile:
+    form: Format
+    path: Path
+
+    @classmethod
+    def parse(cls, argument: str) -> "ReportFile":
+        name, _, path = argument.partition("=")
+        if not path:
+            raise ConfigurationError(f'--also: "{argument}" is not FORMAT=FILE, as in markdown=summary.md')
+        if name not in list(Format):
+            raise ConfigurationError(f'--also: unknown format "{name}"; {suggest(name, list(Format))}')
+        return cls(Format(name), Path(path))
 
 
 class ListingFormat(StrEnum):

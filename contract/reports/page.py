@@ -52,7 +52,8 @@ class Page:
 
     def line(self, *spans: Span) -> None:
         text = "".join(self._paint(span) for span in spans).rstrip()
-        # GitHub Actions obeys a line of a job's log that starts with two colons.
+        # GitHub Actions obeys a line of a job's log that starts with two colons, or that holds "##[".
+        text = text.replace("##[", "## [")
         self._lines.append(text.replace("::", ": :", 1) if text.lstrip().startswith("::") else text)
 
     def paragraph(self, label: Span, text: str, style: Style = Style.PLAIN) -> None:

@@ -5,9 +5,9 @@ from urllib.parse import quote
 
 from contract.finding import Finding, Place
 from contract.reports.blind_spots import blind_spot_lines
+from contract.reports.changes import change_rows, suppression_rows
 from contract.rules import Rule, Status
-from contract.scan.manifest import Manifest
-from contract.scan.run import ScanResult
+from contract.scan.run import Report, ScanResult
 
 Json = dict[str, Any]
 
@@ -39,11 +39,11 @@ def to_sarif(result: ScanResult) -> Json:
                 "executionSuccessful": all(gap.waiver for gap in coverage.gaps),
                 "exitCode": int(report.verdict.exit_code),
                 "exitCodeDescription": report.verdict.summary,
-                "toolExecutionNotifications": _notifications(report.manifest),
+                "toolExecutionNotifications": _notifications(report),
             }
         ],
         # GitHub ignores SARIF's suppressions, so suppressed findings are left out instead.
-        "results": [_result(finding, indexes[finding.rule]) for finding in report.findings],
+        "results": [_result(finding, indexes[finding.rule], result.prefix) for finding in report.findings],
     }
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
 
@@ -62,8 +62,8 @@ def _rule(rule: Rule, severity: int) -> Json:
     }
 
 
-def _result(finding: Finding, rule_index: int) -> Json:
-    location = _location(finding.place)
+def _result(finding: Finding, rule_index: int, prefix: str) -> Json:
+    location = _location(finding.place, prefix)
     if finding.symbol:
         location["logicalLocations"] = [{"fullyQualifiedName": finding.symbol}]
     result = {
@@ -79,23 +79,26 @@ def _result(finding: Finding, rule_index: int) -> Json:
     }
     if finding.trace:
         steps = [
-            {"location": _location(step.place) | {"message": _message(step.note)}} for step in finding.trace
+            {"location": _location(step.place, prefix) | {"message": _message(step.note)}}
+            for step in finding.trace
         ]
         result["codeFlows"] = [{"threadFlows": [{"locations": steps}]}]
     return result
 
 
-def _location(place: Place) -> Json:
+def _location(place: Place, prefix: str) -> Json:
     region = {
         "startLine": place.line,
         "startColumn": place.column,
         "endLine": place.end_line,
         "endColumn": place.end_column,
     }
-    return {"physicalLocation": {"artifactLocation": {"uri": quote(place.path)}, "region": region}}
+    uri = quote(prefix + place.path, errors="surrogateescape")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
-def _notifications(manifest: Manifest) -> list[Json]:
+def _notifications(report: Report) -> list[Json]:
+    manifest = report.manifest
     coverage = manifest.coverage
     gaps = [
         ("warning", f"{gap.reason} (waived: {gap.waiver})") if gap.waiver else ("error", gap.reason)
@@ -106,7 +109,10 @@ def _notifications(manifest: Manifest) -> list[Json]:
         ("warning", f"{language} files not read: {files}") for language, files in coverage.unread.items()
     ]
     blind = [("note", f"Blind spots: {text}") for text in blind_spot_lines(manifest.blind_spots)]
-    return [{"level": level, "message": _message(text)} for level, text in (*gaps, *unread, *skips, *blind)]
+    rows = (*change_rows(manifest, None), *suppression_rows(report, None))
+    change = [("note", f"{label}: {text}") for label, text in rows]
+    notices = (*gaps, *unread, *skips, *blind, *change)
+    return [{"level": level, "message": _message(text)} for level, text in notices]
 
 
 def _message(text: str) -> Json:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -9,6 +10,7 @@ from pydantic import Field
 
 from contract.datafiles import DataModel
 from contract.finding import Finding
+from contract.git import top_level
 from contract.project import Project
 from contract.scan import pipeline
 from contract.scan.context import Scan, prepare
@@ -48,6 +50,12 @@ class ScanResult:
     @property
     def project(self) -> Project:
         return self.scan.project
+
+    @cached_property
+    def prefix(self) -> str:
+        """What leads from the top of the repository, where code hosts start a path, to the project."""
+        root = self.project.root
+        return "".join(f"{part}/" for part in root.relative_to(top_level(root) or root).parts)
 
 
 def scan(
