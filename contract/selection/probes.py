@@ -108,7 +108,7 @@ def _probe(path: str, signature: str, size: int, content: bytes) -> Probe:
         size,
         path_role,
         language,
-        role_by_content(content, language),
+        role_by_content(content, language, path),
         digest,
         gist=content_digest(content.replace(b"\r\n", b"\n")) if b"\r" in content else digest,
         mentions_audit=b"audit:" in (decode(content).encode() if head.startswith(UTF16_MARKS) else content),

@@ -7,12 +7,15 @@ from contract.target import Role
 MINIFIED_LINE_LENGTH = 300
 MINIFIED_SIZE = 2000
 HEADER_SIZE = 1000
+BANNER_SIZE = 4000
+LIBRARY_SIZE = 5000
 
 _BY_PATH: dict[Role, str] = {
+    "minified": r"[^/]*[.-](min|bundle)\.[cm]?js$",
     "vendored": r"""
+        vendors?\.js$ |
         (_?vendor(ed)?|third[_-]?party|node_modules|bower_components|site-packages|\.?venv|\.tox|\.yarn)/
     """,
-    "minified": r"[^/]*[.-](min|bundle)\.[cm]?js$",
     "generated": r"""
         migrations/(\d|versions/)[^/]*\.py$ | alembic/versions/
         | (dist|build/lib|\.next|\.nuxt|\.svelte-kit|__generated__)/
@@ -30,13 +33,30 @@ _GENERATED_HEADER = re.compile(
 )
 
 
+_SERVED_FOLDER = re.compile(r"(^|/)(static|assets|public|media|www|js|javascripts?)/")
+_BANNER = re.compile(rb"\A\s*(?:/\*.*?\*/\s*|//[^\n]*\s*)+", re.DOTALL)
+_VERSION = re.compile(rb"(?<![\d.])(?:\d+\.\d+\.\d+|v\d+\.\d+)|@version", re.IGNORECASE)
+_TERMS = re.compile(rb"licen[cs]e|copyright|\(c\)", re.IGNORECASE)
+
+
 def role_by_path(path: str) -> Role:
     rooted = f"/{path}"
     return next((role for role, pattern in _PATH_PATTERNS.items() if pattern.search(rooted)), "source")
 
 
-def role_by_content(content: bytes, language: str | None) -> Role:
+def role_by_content(content: bytes, language: str | None, path: str) -> Role:
     if language and _GENERATED_HEADER.search(content, 0, HEADER_SIZE):
         return "generated"
-    is_dense = len(content) > max(MINIFIED_SIZE, MINIFIED_LINE_LENGTH * content.count(b"\n"))
-    return "minified" if language == "javascript" and is_dense else "source"
+    if language != "javascript":
+        return "source"
+    if len(content) > max(MINIFIED_SIZE, MINIFIED_LINE_LENGTH * content.count(b"\n")):
+        return "minified"
+    return "vendored" if _SERVED_FOLDER.search(path) and _is_a_release(content) else "source"
+
+
+def _is_a_release(script: bytes) -> bool:
+    """A library that was copied in opens with its version and its terms."""
+    banner = _BANNER.match(script[:BANNER_SIZE])
+    return bool(
+        len(script) > LIBRARY_SIZE and banner and _VERSION.search(banner[0]) and _TERMS.search(banner[0])
+    )

@@ -31,5 +31,5 @@ def _registration(language: Language) -> re.Pattern[str]:
         for name in expand(written)
     }
     calls = "|".join(sorted(map(re.escape, names))) or "(?!)"
-    path_and_handler = r"""\(\s*r?["'`][^"'`\n]*["'`]\s*,\s*[A-Za-z_(][\w.]*[\s,()]"""
+    path_and_handler = r"""\(\s*r?["'`][^"'`\n/]*/[^"'`\n]*["'`]\s*,\s*[A-Za-z_(][\w.]*[\s,()]"""
     return re.compile(rf"@[\w.]*\b(?:{calls})\(|\b(?:{calls}){path_and_handler}")

@@ -145,7 +145,7 @@ class Wiring(Engine):
         return _Watcher(self, path, function, in_class, is_lookup)
 
     def summary(
-        self, function: FunctionRef, context: Context, ambient: tuple[str, ...] = ()
+        self, function: FunctionRef, context: Context, under: int, ambient: tuple[str, ...] = ()
     ) -> Summary | None:
         if function.path not in self.texts:
             return None
@@ -155,7 +155,7 @@ class Wiring(Engine):
         self._followed.add(function.function)
         self._depth += 1
         try:
-            return super().summary(function, context, ambient)
+            return super().summary(function, context, under, ambient)
         finally:
             self._depth -= 1
 

@@ -20,9 +20,12 @@ if TYPE_CHECKING:
     from domains.security.taint.engine import Engine
 
 
-def summarise(engine: Engine, function: FunctionRef, context: Context, ambient: tuple[str, ...]) -> Summary:
+def summarise(
+    engine: Engine, function: FunctionRef, context: Context, strain: int, ambient: tuple[str, ...]
+) -> Summary:
     definition = function.function
     frame = engine.frame(function.path, definition)
+    frame.strain = frame.greatest_strain = strain
     names = [parameter.name for parameter in definition.parameters] + definition.captured
     frame.variables.update(zip([*names, *ambient], values_of(context), strict=True))
     _give_declared_types(frame, function)
@@ -59,6 +62,7 @@ def summarise(engine: Engine, function: FunctionRef, context: Context, ambient: 
         {index: proof for index, proof in proofs.items() if any(proof)},
         returns=bool(frame.exits or frame.yielded),
         set_globals=set_globals,
+        added_strain=frame.greatest_strain - strain,
     )
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
 from contract.code import ir
 from contract.code.language import Language
 from contract.code.program import Program
+from domains.security.taint import strain
 from domains.security.taint.bodies import summarise
 from domains.security.taint.catalog import Catalog
 from domains.security.taint.classes import Classes
@@ -20,6 +22,13 @@ from domains.security.taint.summaries import Context, Summary, context_of
 from domains.security.taint.values import UNKNOWN, Value, join_all
 
 
+class _Roomy(NamedTuple):
+    """A summary that strain did nothing to. It serves every call that leaves it as much room."""
+
+    under: int
+    added_strain: int
+
+
 class Engine:
     def __init__(self, program: Program, models: Models) -> None:
         self.program = program
@@ -31,6 +40,7 @@ class Engine:
         self.classes = Classes(self)
         # If set, it is told of each handler that is registered, and the handler is not followed.
         self.observer: Callable[[Registrar, Value], None] | None = None
+        self._roomy: dict[Hashable, _Roomy] = {}
         self._units: dict[str, tuple[ir.Module, Language, Catalog]] = {}
 
     def unit(self, path: str) -> tuple[ir.Module, Language, Catalog]:
@@ -50,20 +60,27 @@ class Engine:
         return Interpreter(self, path, function, in_class, is_lookup)
 
     def summary(
-        self, function: FunctionRef, context: Context, ambient: tuple[str, ...] = ()
+        self, function: FunctionRef, context: Context, under: int, ambient: tuple[str, ...] = ()
     ) -> Summary | None:
-        """None where the call is recursive, or too deep."""
-        return self.memo.get(
-            (function.function, context, ambient), summarise, self, function, context, ambient
-        )
+        """None where the call is recursive, or too deep. `under` is the strain on the call."""
+        call = function.function, context, ambient
+        roomy = self._roomy.get(call)
+        if roomy and under + roomy.added_strain <= strain.COARSE:
+            under = roomy.under
+        key = call, under
+        summary = self.memo.get(key, summarise, self, function, context, under, ambient)
+        is_roomy = summary and not roomy and under + summary.added_strain <= strain.COARSE
+        if summary and is_roomy and self.memo.is_free_of_cycles(key):
+            self._roomy[call] = _Roomy(under, summary.added_strain)
+        return summary
 
     def general_summary(self, function: FunctionRef) -> Summary | None:
-        """The summary for a caller about which nothing is known."""
+        """What a function stores when it has a caller about which nothing is known."""
         definition = function.function
         values = [UNKNOWN] * (len(definition.parameters) + len(definition.captured))
         if definition.receiver and definition.parameters:
             values[0] = self.general_receiver(function)
-        return self.summary(function, context_of(values)[0])
+        return self.summary(function, context_of(values)[0], strain.GLANCE)
 
     def general_receiver(self, function: FunctionRef) -> Value:
         own = self.classes.owner_of(function)

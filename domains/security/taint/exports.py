@@ -6,7 +6,7 @@ from collections import deque
 from typing import NamedTuple
 
 from contract.code import ir
-from domains.security.taint import containers, entries, members
+from domains.security.taint import containers, entries, members, strain
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance, ModuleRef
@@ -41,7 +41,7 @@ class Surface:
     def call_next(self, frame: Frame) -> None:
         callee, runs, depth = self.pending.popleft()
         caller = frame.engine.frame(runs.path)
-        caller.hits = frame.hits
+        caller.hits, caller.strain = frame.hits, strain.FROM_SURFACE
         self._offer(frame, caller.call(callee, _strangers_arguments(caller, runs)), depth + 1)
 
     def _offer(self, frame: Frame, value: Value, depth: int) -> None:

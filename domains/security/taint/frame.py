@@ -52,6 +52,7 @@ class Frame(abc.ABC):
         self.is_lookup = is_lookup
         self.variables: Variables = {}
         self.is_live = True
+        self.strain = self.greatest_strain = 0
         self.hits: Hits = {}
         # Variables whose object was changed in place, which a caller will see.
         self.altered: set[str] = set()

@@ -5,13 +5,14 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.taint import containers, guards, library
+from domains.security.taint import containers, guards, library, strain
 from domains.security.taint.catalog import Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.hits import add_hit
 from domains.security.taint.invocation import Invocation, bind_parameters
 from domains.security.taint.referents import FunctionRef
-from domains.security.taint.summaries import CallSite, Summary, context_of
+from domains.security.taint.summaries import CallSite, Summary, coarse_context_of, context_of, is_plain
+from domains.security.taint.taints import Taint
 from domains.security.taint.types import typed
 from domains.security.taint.values import CAPTURED, RECEIVER, UNKNOWN, Value, holding, join, loosened, tainted
 
@@ -65,8 +66,7 @@ def _call(
         captured = callee.field(CAPTURED + name) or UNKNOWN
         # The variable may have been set again since, unless it is one that the lowering made.
         values.append(captured if name.startswith("%") else loosened(captured))
-    context, slots = context_of(values + list(ambient.values()))
-    summary = frame.engine.summary(function, context, tuple(ambient))
+    summary, slots = _summary(frame, function, values, ambient)
     if summary is None:
         return tainted(frame.kinds.guessed(library.contents(frame, values))), None
 
@@ -99,6 +99,22 @@ def _call(
     if definition.returns and not result.referents:
         result = typed(result, frame.engine.names.declared(function.path, definition.returns))
     return result, first
+
+
+def _summary(
+    frame: Frame, function: FunctionRef, values: list[Value], ambient: Ambient
+) -> tuple[Summary | None, list[Taint]]:
+    values = [*values, *ambient.values()]
+    context, slots = context_of(values)
+    plain = is_plain(context, slots)
+    under = strain.of_call(frame, function, bool(slots), plain)
+    if strain.is_coarse(under) and not plain:
+        context, slots = coarse_context_of(values, frame.kinds)
+    summary = (
+        frame.engine.summary(function, context, under, tuple(ambient)) if strain.is_bearable(under) else None
+    )
+    frame.greatest_strain = max(frame.greatest_strain, under + (summary.added_strain if summary else 0))
+    return summary, slots
 
 
 def _with_implicit_arguments(

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from domains.security.taint.schema import ModelFile
-from domains.security.taint.taints import Taint, Taints
+from domains.security.taint.taints import ASSURANCES, Taints
 from domains.security.taint.values import Value, map_taints
 
 # Each unresolved call on a path multiplies the finding's confidence by this.
@@ -32,7 +32,8 @@ class Kinds:
         self.masks: dict[str, int] = {}
         self.sinks: set[str] = set()
         self._harmless_without: list[tuple[int, frozenset[str]]] = []
-        self._bits = 0
+        self._bits = ASSURANCES.bit_length()
+        self._assurances = [1 << bit for bit in range(self._bits) if 1 << bit & ASSURANCES]
         for file in files:
             self._declare(file)
         self.injection = self.masks["injection"]
@@ -61,12 +62,21 @@ class Kinds:
         return functools.reduce(int.__or__, facets, 0)
 
     def cleaned(self, value: Value, cleans: int, marks: int = 0) -> Value:
-        return map_taints(value, lambda taint: taint.with_live(taint.live & ~cleans | marks))
+        """A taint that can do no more harm is dropped."""
+        harms = self._harms
+        return map_taints(
+            value,
+            lambda taint: (
+                taint.with_live(taint.live & ~cleans | marks)
+                if taint.live & ~cleans & harms[taint.label]
+                else None
+            ),
+        )
 
     def guessed(self, taints: Taints) -> Taints:
         """The taints after one more guess, less those that no rule would report any more."""
         return tuple(
-            Taint(taint.label, taint.live, taint.guesses + 1, taint.slot, taint.trace)
+            taint.guessed()
             for taint in taints
             if taint.guesses < self._most_guesses[taint.label] and taint.live & self._harms[taint.label]
         )
@@ -77,6 +87,8 @@ class Kinds:
             self._declare_kind(kind, facets or {"any": []})
         for mark in file.marks:
             self.masks[mark] = self._new_bit()
+        for mark in file.assurances:
+            self.masks[mark] = self._assurances.pop() if self._assurances else self._new_bit()
         for group, members in file.groups.items():
             self.masks[group] = self.masks.get(group, 0) | self.mask(members)
 

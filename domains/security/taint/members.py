@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.taint import containers, library
+from domains.security.taint import containers, library, strain
 from domains.security.taint.catalog import ANY, Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
@@ -121,7 +121,7 @@ def _of_instance(frame: Frame, owner: Value, own: ClassRef, name: str, at: ir.Sp
     if value and any([isinstance(referent, FunctionRef) for referent in value.referents]):
         return bound(frame, value, owner, at)
     found = [_through_descriptor(frame, value, at)] if value else []
-    if written := classes.written_field(own, name):
+    if frame.strain < strain.GLANCE and (written := classes.written_field(own, name)):
         found.append(written)
     if api := classes.inherited(own, name):
         found.append(of_library(frame, api, owner, at))

@@ -28,6 +28,7 @@ class _Kept(NamedTuple):
     result: Any
     height: int
     cycle: frozenset[Hashable]
+    rests_on_cycle: bool
 
 
 class Memo:
@@ -40,6 +41,7 @@ class Memo:
         self._earliest = _UNBOUND
         self._deepest = 0
         self._started = 0
+        self._cycles_met = 0
         self.hit_depth_limit = False
 
     def begin_root(self) -> None:
@@ -55,9 +57,11 @@ class Memo:
         kept = self._kept.get(key)
         if kept and depth + kept.height <= MOST_DEPTH and not (kept.cycle and self._is_inside(kept.cycle)):
             self._deepest = max(self._deepest, depth + kept.height)
+            self._cycles_met += kept.rests_on_cycle
             result = kept.result
             return result
         if key in active:
+            self._cycles_met += 1
             self._earliest = min(self._earliest, active[key])
             return None
         if key in self._provisional:
@@ -78,6 +82,7 @@ class Memo:
             len(self._provisional),
         )
         self._earliest, self._deepest = _UNBOUND, depth + 1
+        cycles_met = self._cycles_met
         result = compute(*arguments)
         del active[key]
         if self._earliest < number:
@@ -87,10 +92,16 @@ class Memo:
             members = [
                 self._provisional.popitem()[0] for _ in range(len(self._provisional) - outer_provisional)
             ]
-            self._kept[key] = _Kept(result, self._deepest - depth, frozenset(members))
+            self._kept[key] = _Kept(
+                result, self._deepest - depth, frozenset(members), self._cycles_met > cycles_met
+            )
             self._earliest = outer_earliest
         self._deepest = max(self._deepest, outer_deepest)
         return result
+
+    def is_free_of_cycles(self, key: Hashable) -> bool:
+        kept = self._kept.get(key)
+        return kept is not None and not kept.rests_on_cycle
 
     def _is_inside(self, cycle: frozenset[Hashable]) -> bool:
         return not cycle.isdisjoint(self._active)

@@ -226,6 +226,8 @@ class ModelFile(Table):
     kinds: dict[str, dict[str, list[str]]] = {}
     groups: dict[str, list[str]] = {}
     marks: list[str] = []
+    # Marks that make a value safer, and so hold only where every path has set them.
+    assurances: list[str] = []
     aliases: dict[str, str] = {}
     extends: dict[str, str] = {}
     styles: dict[str, Style] = {}

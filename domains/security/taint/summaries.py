@@ -6,14 +6,17 @@ types and the same kinds of taint share a summary, and join their own histories 
 
 from __future__ import annotations
 
+import operator
 from typing import NamedTuple, TypeAlias
 
 import msgspec
+from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.taint.hits import Hit
+from domains.security.taint.kinds import Kinds
 from domains.security.taint.referents import Foreign, Referent
-from domains.security.taint.taints import BUILT_HERE, OWN, Step, Taint
+from domains.security.taint.taints import BUILT_HERE, OWN, Step, Taint, merge, one_per_label
 from domains.security.taint.values import (
     CHECKED,
     NO_CONSTANT,
@@ -27,7 +30,11 @@ from domains.security.taint.values import (
 )
 
 _MOST_DEPTH = 4
+_MOST_PARTS_IF_PLAIN = 5
+_MOST_TAINTS = 24
+_MOST_GUESSES = 2
 _MOST_REFERENTS = 8
+_KIND_OF_TAINT = operator.attrgetter("label", "live", "guesses")
 
 
 class Sketch(msgspec.Struct, frozen=True, gc=False):
@@ -64,6 +71,8 @@ class Summary(NamedTuple):
     proofs: dict[int, Proof]
     returns: bool
     set_globals: dict[str, Value]
+    # The most that the calls under it add to its own strain.
+    added_strain: int
 
 
 def context_of(values: list[Value]) -> tuple[Context, list[Taint]]:
@@ -72,13 +81,64 @@ def context_of(values: list[Value]) -> tuple[Context, list[Taint]]:
     # Constants decide what happens to a taint. With no taint about, all but flags would only
     # multiply the contexts.
     with_constants = any([value.taints or value.inner for value in values])
-    return tuple([_sketch(value, 0, with_constants, slots) for value in values]), slots
+    return tuple([_sketch(_fitted(value), 0, with_constants, slots) for value in values]), slots
+
+
+def coarse_context_of(values: list[Value], kinds: Kinds) -> tuple[Context, list[Taint]]:
+    """A context without fields or constants, of which a function has few."""
+    slots: list[Taint] = []
+    return tuple([_sketch(_coarse(value, kinds), 0, False, slots) for value in values]), slots
+
+
+def is_plain(context: Context, slots: list[Taint]) -> bool:
+    """Whether it hands on a taint, and little else."""
+    return 0 < len(slots) <= _MOST_PARTS_IF_PLAIN - sum([_parts(sketch) for sketch in context if sketch])
+
+
+def _parts(sketch: Sketch) -> int:
+    if not sketch.fields and not sketch.rest:
+        return 0
+    return sum([1 + _parts(part) for part in (*[held for _, held in sketch.fields], sketch.rest) if part])
+
+
+def _coarse(value: Value, kinds: Kinds) -> Value:
+    taints = one_per_label(kinds.guessed(_pruned(value, 0).taints))
+    return Value(tuple([taint for taint in taints if taint.guesses <= _MOST_GUESSES]), value.referents)
+
+
+def _fitted(value: Value) -> Value:
+    """The value with as many levels of fields as leave it few enough taints to tell apart."""
+    for depth in range(_MOST_DEPTH - 1, -1, -1):
+        if value.weight < 3 or not value.inner or _count_of_taints(value) <= _MOST_TAINTS:
+            break
+        value = _pruned(value, depth)
+    return value
+
+
+def _count_of_taints(value: Value) -> int:
+    if not value.inner:
+        return len(value.taints)
+    held = [*(value.fields or {}).values(), value.rest or UNKNOWN]
+    return len(value.taints) + sum([_count_of_taints(part) for part in held if part.taints or part.inner])
+
+
+def _pruned(value: Value, depth: int) -> Value:
+    """Below `depth`, fields are forgotten. That a taint of one of them is in any other is a guess."""
+    if value.weight == 1:
+        return value
+    if depth == 0:
+        guessed = tuple([taint.guessed() for taint in value.inner if taint.guesses < _MOST_GUESSES])
+        return holding(replace(value, taints=merge(value.taints, guessed)), None, None)
+    fields = {key: _pruned(held, depth - 1) for key, held in (value.fields or {}).items()}
+    return holding(value, fields, value.rest and _pruned(value.rest, depth - 1), value.size)
 
 
 def _sketch(value: Value, depth: int, with_constants: bool, slots: list[Taint]) -> Sketch | None:
     if value is UNKNOWN:
         return None
     taints = value.all_taints if depth == _MOST_DEPTH else value.taints
+    if len(taints) > 1:
+        taints = tuple(sorted(taints, key=_KIND_OF_TAINT))
     slots += taints
     referents = value.referents
     if Foreign.OBJECT in referents or len(referents) > _MOST_REFERENTS:

@@ -13,6 +13,11 @@ from contract.code import ir
 OWN: Final = -1
 # The mark of a value that the function under analysis has built into a longer text.
 BUILT_HERE: Final = 1
+# The bits for marks that make a value safer. Every other bit makes it more dangerous.
+ASSURANCES: Final = 0b11111110
+
+# Each subset of the facets is a taint of its own, so their number must be bounded.
+_MOST_OF_ONE_LABEL = 4
 
 
 class Step(msgspec.Struct, frozen=True, eq=False, gc=False):
@@ -41,6 +46,9 @@ class Taint(msgspec.Struct, frozen=True, eq=False, gc=False):
     def through(self, path: str, at: ir.Span, note: str) -> Taint:
         return Taint(self.label, self.live, self.guesses, self.slot, Step(self.trace, path, at, note))
 
+    def guessed(self) -> Taint:
+        return Taint(self.label, self.live, self.guesses + 1, self.slot, self.trace)
+
     def with_live(self, live: int) -> Taint:
         return self if live == self.live else Taint(self.label, live, self.guesses, self.slot, self.trace)
 
@@ -53,13 +61,46 @@ def merge(left: Taints, right: Taints) -> Taints:
     if not left:
         return right
     for taint in right:
-        if not any(_covers(known, taint) for known in left):
-            left = (*[known for known in left if not _covers(taint, known)], taint)
+        for known in left:
+            if known is taint or _covers(known, taint):
+                break
+        else:
+            left = _with(left, taint)
     return left
 
 
+def one_per_label(taints: Taints) -> Taints:
+    fused: dict[str, Taint] = {}
+    for taint in taints:
+        fused[taint.label] = _fused(fused.get(taint.label, taint), taint)
+    return tuple(fused.values())
+
+
 def _covers(one: Taint, other: Taint) -> bool:
-    return one.live == other.live and one.label == other.label and one.guesses <= other.guesses
+    return (
+        one.label == other.label
+        and one.guesses <= other.guesses
+        and not (other.live ^ ASSURANCES) & ~(one.live ^ ASSURANCES)
+    )
+
+
+def _with(taints: Taints, new: Taint) -> Taints:
+    kept = [known for known in taints if not _covers(new, known)]
+    if len(kept) >= _MOST_OF_ONE_LABEL:
+        alike = [known for known in kept if known.label == new.label]
+        if len(alike) >= _MOST_OF_ONE_LABEL:
+            return _with(tuple(kept), _fused(new, min(alike, key=lambda known: _distance(known, new))))
+    return (*kept, new)
+
+
+def _distance(one: Taint, other: Taint) -> tuple[int, int]:
+    return abs(one.guesses - other.guesses), (one.live ^ other.live).bit_count()
+
+
+def _fused(one: Taint, other: Taint) -> Taint:
+    """A taint that covers both, with the history of the more dangerous."""
+    live = ((one.live ^ ASSURANCES) | (other.live ^ ASSURANCES)) ^ ASSURANCES
+    return min(one, other, key=lambda taint: (taint.guesses, -taint.live.bit_count())).with_live(live)
 
 
 def steps(trace: Step | None) -> Iterator[Step]:

@@ -11,6 +11,8 @@ from contract.rules import Rule
 from domains.security.taint.kinds import GUESS_FACTOR, Interest
 
 _MOST_GUESSES = 4
+# That a parameter is a stranger's is a guess to begin with.
+_MOST_GUESSES_IN_LIBRARY = 2
 
 
 class Pattern(DataModel):
@@ -39,7 +41,12 @@ class Query(NamedTuple):
         for label in self.pattern.sources:
             yield Interest(self.pattern.sink, label, guesses)
         if self.pattern.in_libraries:
-            yield Interest(self.pattern.sink, "parameter", guesses, self.pattern.library_marks)
+            yield Interest(
+                self.pattern.sink,
+                "parameter",
+                min(guesses, _MOST_GUESSES_IN_LIBRARY),
+                self.pattern.library_marks,
+            )
 
     def wants(self, kind: str, label: str | None) -> bool:
         if kind != self.pattern.sink:
