@@ -170,6 +170,56 @@ def triage(
 
 
 @app.command()
+def init(
+    steps: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="STEP", help="Such as baseline, pre-commit, claude or github. Without any, it asks."
+        ),
+    ] = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Take the steps that suit this repository.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Show what would change, and write nothing.")] = False,
+    source: Annotated[
+        str | None, Option(metavar="SPEC", help="What a CI job gives pip to install this tool.")
+    ] = None,
+    path: ProjectOption = Path(),
+    form: Listing = ListingFormat.TERMINAL,
+    skip: Skip = None,
+    own_domains: OwnDomains = None,
+) -> None:
+    """Set up the configuration, a baseline, git and agent hooks, and a CI job."""
+    from contract.setup.command import set_up
+
+    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
+    with explaining_failures():
+        set_up(steps or (), path, options, form, suggested=yes, dry_run=dry_run, source=source)
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def hook(
+    words: Annotated[
+        list[str] | None, Argument(metavar="[pre-push REMOTE URL]", help="As git's hook of that name.")
+    ] = None,
+    path: Annotated[Path, Option("--path", metavar="PATH", help="The project, for pre-push.")] = Path(),
+    skip: Skip = None,
+    own_domains: OwnDomains = None,
+) -> None:
+    """Answer a coding agent's hook event, read from stdin, or check a push."""
+    from contract.hooking import run_hook
+
+    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
+    raise Exit(run_hook(words or (), path, options))
+
+
+@app.command()
+def mcp(path: ProjectPath = Path(), skip: Skip = None, own_domains: OwnDomains = None) -> None:
+    """Serve one folder to a coding agent over the Model Context Protocol, on stdio."""
+    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
+    with explaining_failures():
+        commands.serve_agent(path, options)
+
+
+@app.command()
 def schema(
     name: Annotated[str, Argument(help="report, finding, manifest or security-score.")],
     own_domains: OwnDomains = None,

@@ -82,6 +82,16 @@ def show_schema(name: str, own_domains: Sequence[Path]) -> None:
     emit(to_json(json_schema(name, discover(*own_domains))))
 
 
+def serve_agent(path: Path, options: Options) -> None:
+    from importlib.util import find_spec
+
+    if not find_spec("mcp"):
+        raise ConfigurationError("the MCP server is an extra; install audit-platform[mcp]")
+    from contract.agents.server import serve
+
+    serve(path, options)
+
+
 def scan_with_progress(paths: Sequence[Path], options: Options, change: Change | None = None) -> ScanResult:
     with show_progress() as progress:
         if change:

@@ -59,12 +59,12 @@ def explaining_failures() -> Iterator[None]:
         yield
     except ConfigurationError as error:
         for line in str(error).split("\n"):
-            _complain(line.removeprefix(f"{Path.cwd()}{os.sep}"))
+            complain(line.removeprefix(f"{Path.cwd()}{os.sep}"))
         raise typer.Exit(ExitCode.MISCONFIGURED) from None
     except Exception as error:
         if os.environ.get("AUDIT_DEBUG"):
             raise
-        _complain(f"could not finish: {type(error).__name__}: {error}; set AUDIT_DEBUG=1 to see where")
+        complain(f"could not finish: {type(error).__name__}: {error}; set AUDIT_DEBUG=1 to see where")
         raise typer.Exit(ExitCode.INCOMPLETE) from None
 
 
@@ -89,5 +89,5 @@ def emit(text: str, file: Path | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _complain(message: str) -> None:
+def complain(message: str) -> None:
     typer.echo(f"error: {printable(message)}", err=True)

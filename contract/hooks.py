@@ -3,8 +3,9 @@
 A hook's implementation names only the arguments that it needs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pluggy
 from pydantic import BaseModel
@@ -16,8 +17,20 @@ from contract.outcome import Outcome
 from contract.rules import Rule
 from contract.target import Target
 
+if TYPE_CHECKING:
+    from contract.agents.events import Event
+    from contract.agents.tools import Workspace
+    from contract.project import Project
+    from contract.scan.run import ScanResult
+    from contract.setup.plan import Step
+
 PROJECT = "audit"
-OPTIONAL_HOOKS = ("outside_inputs",)
+OPTIONAL_HOOKS = (
+    "outside_inputs",
+    "observe",
+    "setup_steps",
+    "agent_tools",
+)
 
 hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)
@@ -34,6 +47,8 @@ class Claims:
     """Languages whose code it understands. A search of plain text claims none."""
     only_if_touched: bool = False
     """In the scan of a change, whether it runs only if it applies to the changed files alone."""
+    preparation: str = ""
+    """The arguments with which a CI job calls `audit-gate` before it scans, such as to fetch data."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,4 +101,24 @@ class DomainHooks:
         self, domain: str, configuration: Configuration, rules: Sequence[Rule], detectors: Sequence[str]
     ) -> Governance:
         """Apply a project's configuration to the shipped `rules`. Runs before any file is read."""
+        raise NotImplementedError
+
+    @_hookspec(firstresult=True)
+    def observe(
+        self, event: "Event", project: "Project", settings: BaseModel, scans: "Sequence[ScanResult]"
+    ) -> Sequence[str]:
+        """Hear each event that a coding agent sends to `audit-gate hook`, and the scans that it led to.
+
+        Returns remarks for the user. A domain can block an agent only through a finding.
+        """
+        raise NotImplementedError
+
+    @_hookspec(firstresult=True)
+    def setup_steps(self) -> "Sequence[Step]":
+        """What `audit-gate init` can set up for this domain."""
+        raise NotImplementedError
+
+    @_hookspec(firstresult=True)
+    def agent_tools(self, workspace: "Workspace") -> Sequence[Callable[..., object]]:
+        """Read-only functions for `audit-gate mcp` to serve, under their names and docstrings."""
         raise NotImplementedError

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sysconfig
 import textwrap
 from pathlib import Path
 
@@ -113,3 +114,24 @@ def model(monkeypatch):
     """The model that `--llm` reaches. Set its `script`, and read what it has `seen`."""
     with ScriptedModel(monkeypatch) as server:
         yield server
+
+
+@pytest.fixture
+def shop(project, monkeypatch):
+    """A committed application with one guarded flow across two files, for the installed detectors."""
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    project.scan_flags = []
+    project.GUARDED = """
+        from flask import Flask, request
+        from tools import ping
+
+        app = Flask(__name__)
+
+        @app.get("/ping")
+        def check():
+            ping(int(request.args["host"]))
+            return "ok"
+    """
+    project.UNGUARDED = project.GUARDED.replace('int(request.args["host"])', 'request.args["host"]')
+    tools = 'import os\n\ndef ping(host):\n    os.system(f"ping {host}")\n'
+    return project.commit({"app.py": project.GUARDED, "my tööls.txt": "", "tools.py": tools})

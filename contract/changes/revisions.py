@@ -24,6 +24,8 @@ class Change:
     counts_new_suppressions: bool = False
     inherited: Sequence[Mark] = ()
     """Findings that the base lacks, but that were there before the work under judgement began."""
+    merged: Sequence[str] = ()
+    """Commits that the change merges in. What they hold is not its doing."""
 
 
 STAGED = Change("HEAD", INDEX, counts_new_suppressions=True)
@@ -70,16 +72,3 @@ def is_unborn(repository: Repository) -> bool:
     """Whether HEAD is a branch that has no commit yet, as against one whose commit is damaged."""
     branch = repository.ask("symbolic-ref", "--quiet", "HEAD")
     return branch is not None and repository.ask("rev-parse", "--verify", "--quiet", branch) is None
-
-
-def pushed(repository: Repository, remote: str, commit: str, replaced: str | None) -> Change:
-    """What a push of `commit` adds to the remote, where it takes the place of `replaced`."""
-    if replaced and repository.ask("merge-base", "--end-of-options", replaced, commit):
-        return Change(replaced, commit, counts_new_suppressions=True)
-    known = f"--remotes={remote}" if remote in repository.run("remote").split() else "--remotes"
-    history = repository.run("rev-list", "--topo-order", "--boundary", commit, "--not", known, "--").split()
-    boundary = [name.removeprefix("-") for name in history if name.startswith("-")]
-    if len(boundary) > 1:
-        boundary = repository.run("merge-base", "--independent", *boundary).split()
-    since = next(iter(boundary), None) if history else commit
-    return Change(since, commit, counts_new_suppressions=True)

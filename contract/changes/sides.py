@@ -14,6 +14,7 @@ from contract.git import GitError, Repository
 from contract.scan.context import Comparison, Scan, prepare
 from contract.scan.manifest import Gap
 from contract.scan.options import Options
+from contract.scan.pairing import Mark
 from contract.scan.run import ScanResult, carry_out
 from contract.selection.inventory import Inventory
 from contract.selection.scope import Scope, existing, find_scope
@@ -30,6 +31,7 @@ def scan_change(
     options = replace(options, memory={} if options.memory is None else options.memory)
     with ExitStack() as cleanup:
         try:
+            change = _with_merged_findings(paths, change, options, progress, cleanup)
             return carry_out(prepare_change(paths, change, options, progress, cleanup))
         except NoBaseError as error:
             reason, remedy = str(error), error.remedy
@@ -42,6 +44,20 @@ def scan_change(
         return carry_out(_of_nothing(paths, options, gap, cleanup))
 
 
+def _with_merged_findings(
+    paths: Sequence[Path], change: Change, options: Options, progress: Progress, cleanup: ExitStack
+) -> Change:
+    merged = change.merged
+    if change.until == INDEX and (other := _repository(paths).commit_named("MERGE_HEAD")):
+        merged = [other]
+    marks = list(change.inherited)
+    for commit in merged:
+        whole = Change(None, commit, counts_new_suppressions=True)
+        side = prepare_change(paths, whole, options, progress, cleanup)
+        marks += map(Mark.of, carry_out(side).report.findings)
+    return replace(change, inherited=marks)
+
+
 def prepare_change(
     paths: Sequence[Path], change: Change, options: Options, progress: Progress, cleanup: ExitStack
 ) -> Scan:
@@ -51,7 +67,7 @@ def prepare_change(
     later = _later_side(repository, change)
     # The root decides which policy applies, so the change has no say in it.
     deciding = later if base is None and change.counts_new_suppressions else earlier
-    scope = _scope(paths, repository, deciding)
+    scope = _scope(paths, repository, deciding, options.ceiling)
     folder = _from_top(scope.root, repository)
     earlier, later = earlier.within(folder), later and later.within(folder)
 
@@ -103,10 +119,12 @@ def _later_side(repository: Repository, change: Change) -> Snapshot | None:
     return of_index(repository) if change.until == INDEX else of_commit(repository, change.until)
 
 
-def _scope(paths: Sequence[Path], repository: Repository, deciding: Snapshot | None) -> Scope:
+def _scope(
+    paths: Sequence[Path], repository: Repository, deciding: Snapshot | None, ceiling: Path | None
+) -> Scope:
     if deciding is None:
-        return find_scope(paths)
-    return find_scope(paths, lambda folder: is_configured(deciding, _from_top(folder, repository)))
+        return find_scope(paths, ceiling=ceiling)
+    return find_scope(paths, lambda folder: is_configured(deciding, _from_top(folder, repository)), ceiling)
 
 
 def _from_top(folder: Path, repository: Repository) -> str:
@@ -162,7 +180,7 @@ def _untouched_detectors(before: Scan, after: Scan, changed: frozenset[str]) -> 
 
 def _of_nothing(paths: Sequence[Path], options: Options, gap: Gap, cleanup: ExitStack) -> Scan:
     """No policy is known, so there is none to waive the gap."""
-    scope = find_scope(paths, lambda folder: False)
+    scope = find_scope(paths, lambda folder: False, options.ceiling)
     project = Policies(scope.root, discover(*options.own_domains), cleanup).of(Snapshot(), "").project
     empty = prepare(scope, options, no_progress, project, records=(), snapshot=Snapshot())
     return replace(empty, comparison=Comparison(base=empty, commit=None, until=WORKING_TREE, gaps=[gap]))

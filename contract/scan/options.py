@@ -22,5 +22,7 @@ class Options:
     own_domains: Sequence[Path] = ()
     data: Path | None = None
     """A folder that stands in for the outside data that the user has fetched, as a corpus cell's does."""
+    ceiling: Path | None = None
+    """A folder to take for the project's root, so that nothing above it is read."""
     memory: Memory | None = None
     """Shared by the scans that are to keep each other's work warm."""

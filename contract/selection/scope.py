@@ -33,10 +33,13 @@ def is_under(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(f"{folder}/")
 
 
-def find_scope(paths: Sequence[Path], is_configured: IsConfigured = find_configuration) -> Scope:
+def find_scope(
+    paths: Sequence[Path], is_configured: IsConfigured = find_configuration, ceiling: Path | None = None
+) -> Scope:
+    """A `ceiling`, which holds all the paths, is the root whatever lies above or below it."""
     named = [existing(path) for path in paths]
     folders = [path if path.is_dir() else path.parent for path in named]
-    roots = {find_root(folder, is_configured) for folder in folders}
+    roots = {ceiling or find_root(folder, is_configured) for folder in folders}
     common = Path(os.path.commonpath(list(roots)))
     if len(roots) > 1 and any(is_configured(root) or top_level(root) == root for root in roots):
         first, second, *_ = sorted(roots)

@@ -1,7 +1,7 @@
 """The security domain's hooks."""
 
-from collections.abc import Sequence
-from typing import cast
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 from contract.configuration import Configuration
 from contract.errors import suggest
@@ -13,6 +13,9 @@ from domains.security.policy import load_policy
 from domains.security.rules import SecurityRule
 from domains.security.score import SecurityScore
 from domains.security.settings import SecuritySettings
+
+if TYPE_CHECKING:
+    from contract.agents.tools import Workspace
 
 
 @hookimpl
@@ -36,3 +39,19 @@ def govern(
     path = settings.ledger or configuration.root / DEFAULT_LEDGER
     ledger = load_ledger(configuration.root, path)
     return govern_rules(all_rules, load_policy(settings.policy), ledger, path, settings)
+
+
+@hookimpl
+def agent_tools(workspace: "Workspace") -> Sequence[Callable[..., object]]:
+    def surface(paths: list[str] | None = None, limit: int = 100) -> dict[str, Any]:
+        """List the routes whose handlers are in `paths`, with their guards and the operations they reach."""
+        from domains.security.surface.listing import describe
+        from domains.security.surface.survey import surface_of
+
+        scan = workspace.prepare(paths)
+        settings = cast(SecuritySettings, scan.project.configuration.of("security"))
+        listing = describe(surface_of(scan.target, settings), scan.scope).model_dump(mode="json")
+        shown = listing["routes"][: max(limit, 0)]
+        return listing | {"routes": shown, "not_shown": len(listing["routes"]) - len(shown)}
+
+    return [surface]

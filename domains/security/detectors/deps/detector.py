@@ -12,7 +12,7 @@ from domains.security.settings import SecuritySettings
 
 @hookimpl
 def claims() -> Claims:
-    return Claims(band=3, only_if_touched=True)
+    return Claims(band=3, only_if_touched=True, preparation="advisories update --if-needed")
 
 
 @hookimpl

@@ -1,5 +1,6 @@
 """Keep the advisories that dependencies are checked against."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -14,10 +15,12 @@ from contract.scan.options import Options
 from contract.selection.scope import find_scope
 from contract.target import no_progress
 from domains.security.detectors.deps.advisories import update as updating
-from domains.security.detectors.deps.advisories.database import Database, stored_folder
+from domains.security.detectors.deps.advisories.database import Database, NoDataError, stored_folder
 from domains.security.detectors.deps.advisories.freshness import describe, today
 from domains.security.detectors.deps.ecosystems import Ecosystem
 from domains.security.detectors.deps.lockfiles.formats import needed_ecosystems
+
+SECONDS_UNTIL_DUE = 24 * 3600
 
 app = new_command()
 
@@ -41,6 +44,9 @@ def update(
         list[Ecosystem] | None,
         Option("--ecosystem", case_sensitive=False, help="Update this one, whatever the project needs."),
     ] = None,
+    if_needed: Annotated[
+        bool, Option("--if-needed", help="Fetch only what the project needs and has not had for a day.")
+    ] = False,
     form: Annotated[
         ListingFormat, Option("--format", help="How to print the result.")
     ] = ListingFormat.TERMINAL,
@@ -52,10 +58,13 @@ def update(
     """
     sources = sources or [updating.OSV_ADDRESS]
     with explaining_failures():
-        if not ecosystems and any(map(updating.is_mirror, sources)):
+        if if_needed:
+            ecosystems = [each for each in ecosystems or _needed(path) if _is_due(each)]
+        elif not ecosystems and any(map(updating.is_mirror, sources)):
             ecosystems = _to_fetch(path)
         with show_progress() as progress:
-            databases = updating.update(sources, ecosystems or (), progress)
+            is_idle = if_needed and not ecosystems
+            databases = [] if is_idle else updating.update(sources, ecosystems or (), progress)
         editions = {database.ecosystem: database.edition() for database in databases}
         if form == ListingFormat.JSON:
             rows = [
@@ -67,10 +76,22 @@ def update(
             emit("".join(f"{describe(*item, today())}\n" for item in editions.items()))
 
 
+def _needed(path: Path) -> list[Ecosystem]:
+    return needed_ecosystems(prepare(find_scope([path]), Options(), no_progress).target)
+
+
+def _is_due(ecosystem: Ecosystem) -> bool:
+    database = Database(stored_folder(), ecosystem)
+    try:
+        database.edition()
+    except NoDataError:
+        return True
+    return time.time() - database.path.stat().st_mtime > SECONDS_UNTIL_DUE
+
+
 def _to_fetch(path: Path) -> list[Ecosystem]:
     """What the project needs or, where there are no lockfiles, what is stored already."""
-    target = prepare(find_scope([path]), Options(), no_progress).target
     stored = [ecosystem for ecosystem in Ecosystem if Database(stored_folder(), ecosystem).path.exists()]
-    if ecosystems := needed_ecosystems(target) or stored:
+    if ecosystems := _needed(path) or stored:
         return ecosystems
     raise ConfigurationError(f"{path}: no lockfile tells what to fetch; name a project, or pass --ecosystem")

@@ -77,6 +77,18 @@ def test_only_the_needed_ecosystems_are_fetched_and_no_name_is_sent(project, adv
     assert server.requests == ["/PyPI/all.zip"] * 2
 
 
+def test_if_needed_fetches_once_a_day_and_only_for_lockfiles(project, advisories, server, cache_folder):
+    server.files["/PyPI/all.zip"] = archive(advisories.record("web"))
+    assert (advisories.update("--if-needed").exit_code, server.requests) == (0, [])
+    project.write(PINNED)
+    for _ in range(2):
+        advisories.update("--if-needed")
+    assert len(server.requests) == 1
+    os.utime(next(cache_folder.glob("advisories/PyPI-*")), (0, 0))
+    advisories.update("--if-needed")
+    assert len(server.requests) == 2
+
+
 def test_outside_a_project_what_is_stored_is_refreshed(project, advisories, server):
     assert "pass --ecosystem" in advisories.update().stderr
     server.files["/mirror/npm/all.zip"] = archive(advisories.record("web", ecosystem="npm"))

@@ -1,0 +1,1 @@
+"""Serve coding agents, through their hooks and over the Model Context Protocol."""

@@ -1,0 +1,56 @@
+"""`audit-gate hook`: tell who is calling, git or a coding agent, and answer in its way."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from contract.console import complain, emit, explaining_failures
+from contract.decoding import decode
+from contract.errors import ConfigurationError, ExitCode
+from contract.scan.options import Options
+
+# To an agent, exit 2 means "blocked", so a wrong call would keep it from ever stopping.
+FAILED_WITHOUT_BLOCKING = 1
+
+
+def run_hook(words: Sequence[str], path: Path, options: Options) -> int:
+    if words and words[0] == "pre-push":
+        with explaining_failures():
+            return _before_push(words[1] if len(words) > 1 else "", path, options)
+    from contract.agents.events import read_event
+    from contract.agents.hook import answer_event
+
+    try:
+        if words:
+            raise ConfigurationError(f'unknown argument "{words[0]}"; see audit-gate hook --help')
+        event = read_event(_stdin())
+    except ConfigurationError as error:
+        complain(str(error))
+        return FAILED_WITHOUT_BLOCKING
+    if reply := answer_event(event, options).as_reply_to(event):
+        emit(json.dumps(reply) + "\n")
+    return ExitCode.PASSED
+
+
+def _before_push(remote: str, path: Path, options: Options) -> ExitCode:
+    from contract.changes.pushes import changes_pushed
+    from contract.commands import scan_with_progress
+    from contract.git import Repository
+    from contract.reports.page import Page, Style
+    from contract.reports.terminal import write_report
+    from contract.selection.scope import existing
+
+    exit_codes = set()
+    for ref, change in changes_pushed(Repository.holding(existing(path)), remote, _stdin()):
+        if change.since != change.until:
+            result = scan_with_progress([path], options, change)
+            page = Page.for_stream(sys.stdout)
+            page.line((f"audit-gate: {ref}", Style.STRONG))
+            emit(str(write_report(page, result)))
+            exit_codes.add(result.report.verdict.exit_code)
+    return min(exit_codes - {ExitCode.PASSED}, default=ExitCode.PASSED)
+
+
+def _stdin() -> str:
+    return "" if sys.stdin.isatty() else decode(sys.stdin.buffer.read())

@@ -1,0 +1,1 @@
+"""`audit-gate init`: set the gate up in a repository."""
