@@ -11,10 +11,12 @@ import pluggy
 from pydantic import BaseModel
 
 from contract.configuration import Configuration
+from contract.exhibits import Exhibit
 from contract.finding import Band
 from contract.governance import Governance, Score
 from contract.outcome import Outcome
 from contract.rules import Rule
+from contract.selection.scope import Scope
 from contract.target import Target
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ OPTIONAL_HOOKS = (
     "observe",
     "setup_steps",
     "agent_tools",
+    "exhibits",
 )
 
 hookimpl = pluggy.HookimplMarker(PROJECT)
@@ -121,4 +124,9 @@ class DomainHooks:
     @_hookspec(firstresult=True)
     def agent_tools(self, workspace: "Workspace") -> Sequence[Callable[..., object]]:
         """Read-only functions for `audit-gate mcp` to serve, under their names and docstrings."""
+        raise NotImplementedError
+
+    @_hookspec(firstresult=True)
+    def exhibits(self, target: Target, scope: Scope, settings: BaseModel) -> Sequence[Exhibit]:
+        """Tables about the files in `scope`. Called only for the HTML report, which masks secrets in them."""
         raise NotImplementedError

@@ -1,7 +1,7 @@
 """Tell from the shipped coverage meter what a scan cannot vouch for, in the languages of its target."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
 from pydantic import ValidationError
@@ -20,13 +20,36 @@ _NOT_CODE = ("other", "template")
 _UNMEASURED = Square(state=State.UNMEASURED)
 
 
+@dataclass(frozen=True, slots=True)
+class MapRow:
+    """One class: what the bench measured in each of the target's languages, and where this scan is blind."""
+
+    class_: str
+    title: str
+    squares: dict[str, Square]
+    blind: dict[str, BlindSpotKind]
+
+
 def find_blind_spots(project: Project, runs: Sequence[Run], coverage: Coverage) -> Iterator[BlindSpot]:
-    """A domain that examined nothing vouches for nothing, so it has none."""
+    for domain, rows in map_coverage(project, runs, coverage).items():
+        for row in rows:
+            for kind in dict.fromkeys(row.blind.values()):
+                languages = tuple(column for column in row.blind if row.blind[column] == kind)
+                everywhere = len(languages) == len(row.squares)
+                yield BlindSpot(
+                    domain=domain, class_=row.class_, kind=kind, languages=languages, everywhere=everywhere
+                )
+
+
+def map_coverage(project: Project, runs: Sequence[Run], coverage: Coverage) -> dict[str, list[MapRow]]:
+    """By domain. One that examined nothing vouches for nothing, so it has no map."""
     running = {run.detector for run in runs if run.state in (DetectorState.RAN, DetectorState.IDLE)}
     examining = {project.detectors[run.detector].domain for run in runs if run.outcome.examined}
-    for domain in project.domains:
-        if domain.name in examining and (meter := _shipped_meter(domain)):
-            yield from _blind_spots(meter, coverage, _reporting(project, running))
+    return {
+        meter.domain: list(_map_rows(meter, coverage, _reporting(project, running)))
+        for domain in project.domains
+        if domain.name in examining and (meter := _shipped_meter(domain))
+    }
 
 
 def _reporting(project: Project, running: Collection[str]) -> set[tuple[str, str]]:
@@ -35,9 +58,7 @@ def _reporting(project: Project, running: Collection[str]) -> set[tuple[str, str
     return {(rule.detector, rule.class_) for rule in rules if rule.detector in running}
 
 
-def _blind_spots(
-    meter: Meter, coverage: Coverage, reporting: Collection[tuple[str, str]]
-) -> Iterator[BlindSpot]:
+def _map_rows(meter: Meter, coverage: Coverage, reporting: Collection[tuple[str, str]]) -> Iterator[MapRow]:
     present = {*coverage.examined, *coverage.unread}
     columns = [name for name, members in meter.languages.items() if present.intersection(members)]
     # Unread languages have a line of their own in each report, but one that was read would look covered.
@@ -47,19 +68,9 @@ def _blind_spots(
         if meter.languages and row.squares.keys() >= meter.languages.keys():
             squares |= dict.fromkeys(unlisted, _UNMEASURED)
         running = {detector for detector, class_ in reporting if class_ == row.class_}
-        blind: dict[BlindSpotKind, list[str]] = defaultdict(list)
-        for column, square in squares.items():
-            if kind := _kind_of(square, running):
-                blind[kind].append(column)
-        for kind, languages in blind.items():
-            everywhere = len(languages) == len(squares)
-            yield BlindSpot(
-                domain=meter.domain,
-                class_=row.class_,
-                kind=kind,
-                languages=tuple(languages),
-                everywhere=everywhere,
-            )
+        blind = {column: kind for column, square in squares.items() if (kind := _kind_of(square, running))}
+        if squares:
+            yield MapRow(row.class_, row.title, squares, blind)
 
 
 def _kind_of(square: Square, running: Collection[str]) -> BlindSpotKind | None:

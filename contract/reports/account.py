@@ -1,11 +1,12 @@
 """What a scan did and did not examine, as labelled rows for every form of report."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from contract.outcome import SkipKind
 from contract.reports.blind_spots import blind_spot_lines
 from contract.reports.changes import change_rows, suppression_rows
-from contract.scan.manifest import DetectorState, Manifest
+from contract.scan.manifest import DetectorState, Gap, Manifest
 from contract.scan.run import Report
 from contract.wording import count, shorten
 
@@ -35,8 +36,18 @@ def account_rows(report: Report, limit: int | None) -> Iterator[tuple[str, str]]
 
 
 def gap_rows(manifest: Manifest, limit: int | None) -> Iterator[tuple[str, str]]:
-    gaps = [f"{gap.reason} {gap.remedy}" for gap in manifest.coverage.gaps if not gap.waiver]
-    return (("Gap", text) for text in shorten(gaps, limit))
+    for group in open_gaps(manifest):
+        yield from (("Gap", text) for text in shorten([gap.reason for gap in group], limit))
+        yield "Remedy", group[0].remedy
+
+
+def open_gaps(manifest: Manifest) -> list[list[Gap]]:
+    """In groups that have one remedy."""
+    alike = defaultdict(list)
+    for gap in manifest.coverage.gaps:
+        if not gap.waiver:
+            alike[gap.kind, gap.remedy].append(gap)
+    return list(alike.values())
 
 
 def coverage_rows(manifest: Manifest, limit: int | None) -> Iterator[tuple[str, str]]:

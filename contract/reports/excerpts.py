@@ -19,13 +19,18 @@ class QuotedLine:
     after: str
 
 
-def quote(source: Mask, place: Place, width: int, max_lines: int = MAX_LINES) -> list[QuotedLine]:
+def quote(
+    source: Mask, place: Place, width: int, max_lines: int = MAX_LINES, context: int = 0
+) -> list[QuotedLine]:
     """The place's first lines without their common indent, each cut to `width` round the marked part."""
-    numbers = range(place.line, min(place.end_line, place.line + max_lines - 1) + 1)
+    numbers = range(place.line - context, min(place.end_line + context, place.line + max_lines - 1) + 1)
     lines = {number: text for number in numbers if (text := source.line(place.path, number)) is not None}
     margin = min((_indent(text) for text in lines.values() if text.strip()), default=0)
     quoted = []
     for number, text in lines.items():
+        if not place.line <= number <= place.end_line:
+            quoted.append(_fit(number, "", "", text[margin:].rstrip(), width))
+            continue
         start = max(margin, place.column - 1 if number == place.line else _indent(text))
         end = max(start, place.end_column - 1 if number == place.end_line else len(text))
         quoted.append(_fit(number, text[margin:start], text[start:end], text[end:].rstrip(), width))

@@ -14,6 +14,7 @@ class Format(StrEnum):
     MARKDOWN = "markdown"
     GITHUB = "github"
     GITLAB = "gitlab"
+    HTML = "html"
 
     @classmethod
     def for_file(cls, path: Path | None) -> "Format":
@@ -26,6 +27,7 @@ _MARKS = {
     ".sarif.": Format.SARIF,
     ".json.": Format.JSON,
     ".md.": Format.MARKDOWN,
+    ".html.": Format.HTML,
 }
 
 

@@ -30,3 +30,7 @@ def render(result: ScanResult, form: Format, page: Page, *, everything: bool = F
             from contract.reports.gitlab import to_gitlab
 
             return to_json(to_gitlab(result))
+        case Format.HTML:
+            from contract.reports.html.document import to_html
+
+            return to_html(result, everything=everything)

@@ -1,12 +1,11 @@
 """The report for a person: the worst first, then what was and was not examined, then the verdict."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from contract.configuration import Source
 from contract.finding import Finding
-from contract.reports.account import MAX_LISTED, account_rows
+from contract.reports.account import MAX_LISTED, account_rows, open_gaps
 from contract.reports.findings import FindingWriter, severity_label
 from contract.reports.grouping import group_findings, shown_in_full
 from contract.reports.page import Page, Style
@@ -35,7 +34,7 @@ def write_report(page: Page, result: ScanResult, *, everything: bool = False) ->
     if everything:
         _write_suppressed(writer, report.suppressed)
     _write_rows(page, account_rows(report, limit))
-    _write_gaps(page, report.manifest.coverage.gaps, result.project.configuration.source, limit)
+    _write_gaps(page, open_gaps(report.manifest), result.project.configuration.source, limit)
     page.gap()
     status = report.verdict.status
     page.paragraph(
@@ -79,13 +78,10 @@ def _write_rows(page: Page, rows: Iterator[tuple[str, str]]) -> None:
         previous = label
 
 
-def _write_gaps(page: Page, gaps: Sequence[Gap], source: Source, limit: int | None) -> None:
-    alike = defaultdict(list)
-    for gap in gaps:
-        if not gap.waiver:
-            alike[gap.kind, gap.remedy].append(gap)
+def _write_gaps(page: Page, groups: Sequence[Sequence[Gap]], source: Source, limit: int | None) -> None:
     indent = " " * LABEL_WIDTH
-    for (kind, remedy), group in alike.items():
+    for group in groups:
+        kind, remedy = group[0].kind, group[0].remedy
         page.gap()
         for index, reason in enumerate(shorten([gap.reason for gap in group], limit)):
             page.paragraph((indent if index else f"{'Gap':<{LABEL_WIDTH}}", Style.WARNING), reason)

@@ -5,8 +5,11 @@ from typing import TYPE_CHECKING, Any, cast
 
 from contract.configuration import Configuration
 from contract.errors import suggest
+from contract.exhibits import Exhibit
 from contract.governance import Governance
 from contract.hooks import Formats, hookimpl
+from contract.selection.scope import Scope
+from contract.target import Target
 from domains.security.governance import govern_rules
 from domains.security.ledger import DEFAULT_LEDGER, load_ledger
 from domains.security.policy import load_policy
@@ -55,3 +58,10 @@ def agent_tools(workspace: "Workspace") -> Sequence[Callable[..., object]]:
         return listing | {"routes": shown, "not_shown": len(listing["routes"]) - len(shown)}
 
     return [surface]
+
+
+@hookimpl
+def exhibits(target: Target, scope: Scope, settings: SecuritySettings) -> Sequence[Exhibit]:
+    from domains.security.surface.exhibit import exhibit_surface
+
+    return [exhibit_surface(target, scope, settings)]

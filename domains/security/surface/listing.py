@@ -39,6 +39,10 @@ class ListedRoute(Located):
     guards: tuple[ListedGuard, ...]
     operations: tuple[ListedOperation, ...]
 
+    @property
+    def request(self) -> str:
+        return f"{','.join(self.methods) or 'ANY'} {self.path or '(path not known)'}"
+
 
 class ListedRegistration(Located):
     path: str | None
@@ -119,15 +123,20 @@ def write_listing(page: Page, listing: Listing) -> Page:
     for problem in listing.not_examined:
         page.line(("Not examined", Style.WARNING), f"  {problem}")
     page.gap()
-    unguarded = sum(not route.guards for route in listing.routes)
-    totals = f"{count(len(listing.routes), 'route')}, {unguarded} with no guard"
-    page.line((f"{totals}; {count(len(listing.unresolved), 'registration')} not resolved.", Style.STRONG))
+    page.line((summarise(listing), Style.STRONG))
     return page
 
 
+def summarise(listing: Listing) -> str:
+    unguarded = sum(not route.guards for route in listing.routes)
+    totals = f"{count(len(listing.routes), 'route')}, {unguarded} with no guard"
+    return f"{totals}; {count(len(listing.unresolved), 'registration')} not resolved."
+
+
 def _write_route(page: Page, route: ListedRoute) -> None:
-    request = f"{','.join(route.methods) or 'ANY'} {route.path or '(path not known)'}"
-    page.line("  ", (request, Style.STRONG), f"  {route.handler}", (f", line {route.line}", Style.FAINT))
+    page.line(
+        "  ", (route.request, Style.STRONG), f"  {route.handler}", (f", line {route.line}", Style.FAINT)
+    )
     guards = [
         f"{guard.name or f'line {guard.line}'} ({guard.form}: {guard.proves[-1]})" for guard in route.guards
     ]

@@ -60,7 +60,7 @@ def free_port():
 def nginx():
     program = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
     if program is None:
-        pytest.skip("nginx is not installed; .ci/install-servers installs it")
+        pytest.skip("nginx is not installed; .ci/install-programs installs it")
     return program
 
 
