@@ -1,13 +1,14 @@
 """Search the bytes of many files quickly."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import re2
 
 from contract.decoding import UTF16_MARKS
 from contract.errors import UnreadableFileError
-from contract.scan.cache import content_digest
+from contract.scan.facts import facts_of_files
 from contract.target import Target
 
 ExpressionError = re2.error
@@ -28,15 +29,14 @@ def searchable_bytes(target: Target, path: str) -> bytes:
 
 def files_matching(target: Target, paths: Iterable[str], source: str) -> list[str]:
     """The text files in which an expression matches, and those that cannot be read and so may hold it."""
-    expression, search = compile_expression(source.encode()), content_digest(source.encode())
-    keys = {path: f"search {search} {digest}" for path in paths if (digest := target.files[path].digest)}
-    known = target.cache.get_many(keys.values())
-    fresh = {}
-    for path, key in keys.items():
-        if key not in known:
-            try:
-                known[key] = fresh[key] = b"1" if expression.search(searchable_bytes(target, path)) else b"0"
-            except UnreadableFileError:
-                known[key] = b"1"
-    target.cache.put_many(fresh)
-    return [path for path, key in keys.items() if known[key] == b"1"]
+
+    def search(due: list[str]) -> dict[str, bool]:
+        expression, found = compile_expression(source.encode()), {}
+        for path in due:
+            with suppress(UnreadableFileError):
+                found[path] = expression.search(searchable_bytes(target, path)) is not None
+        return found
+
+    texts = [path for path in paths if target.files[path].digest]
+    known = facts_of_files(target, f"search {source}", texts, search, bool)
+    return [path for path in texts if known.get(path, True)]

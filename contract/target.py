@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 from contract.decoding import decode
 from contract.errors import UnreadableFileError
 from contract.scan.cache import Cache, content_digest
+from contract.scan.reads import UNSETTLED, Reads
 from contract.scan.workers import Workers
 
 Built = TypeVar("Built")
@@ -57,10 +58,19 @@ class Target:
     """Where outside data, such as advisories, is to be read in place of the user's own."""
     fetch: Callable[[str], bytes] | None = None
     """Reads a file, if they are not those of the working tree."""
+    reads: Reads = field(default_factory=Reads, repr=False)
     _built: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, repr=False)
 
     def read(self, path: str) -> bytes:
         """The file's bytes, or `UnreadableFileError`."""
+        self.reads.note(path)
+        try:
+            return self._read(path)
+        except UnreadableFileError:
+            self.reads.mask |= UNSETTLED
+            raise
+
+    def _read(self, path: str) -> bytes:
         if path not in self.files:
             raise UnreadableFileError("not among the selected files")
         data = self.fetch(path) if self.fetch else read_regular_file(self.root / path)
@@ -79,6 +89,7 @@ class Target:
 
     def digest(self, path: str) -> str:
         """A hash of the file's content, or `UnreadableFileError`."""
+        self.reads.note(path)
         file = self.files.get(path)
         return file.digest if file and file.digest else content_digest(self.read(path))
 
@@ -111,6 +122,7 @@ class Target:
             {},
             self.data,
             self.fetch,
+            self.reads,
         )
 
 

@@ -111,7 +111,7 @@ class Definitions:
         module = resolver.resolve(specifier, importer)
         if module is None:
             return None
-        if module in self.program.outlines:
+        if self.program.has(module):
             bound = self.globals(module)
             if values := bound.get(name) or bound.get(f"{ir.EXPORTS}.{name}"):
                 return _only(values)

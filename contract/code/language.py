@@ -19,7 +19,10 @@ _FOLDER = Path(__file__).parent / "languages"
 
 
 class Resolver(Protocol):
-    """Finds the project's own modules. A module is a file's path, or a folder's path ending in a slash."""
+    """Finds the project's own modules. A module is a file's path, or a folder's path ending in a slash.
+
+    It may use the names of all files, and the content of those that are in no language.
+    """
 
     def resolve(self, specifier: str, importer: str) -> str | None:
         """The module that `importer` means by `specifier`, or None for one outside the project."""

@@ -40,6 +40,7 @@ class Places:
 
     def symbol(self, path: str, at: ir.Span) -> str:
         """The innermost function or class round a span."""
+        self._program.note(path)
         if path not in self._definitions:
             module = self._program.module(path)
             named: list[ir.Function | ir.Class] = [*module.functions, *module.classes]
@@ -62,6 +63,7 @@ class Places:
         return line, len(source[line_starts[line - 1] : offset].decode(errors="replace")) + 1
 
     def _source(self, path: str) -> tuple[bytes, list[int]]:
+        self._program.note(path)
         if path not in self._sources:
             source = self._program.target.text(file_of(path)).encode()
             lengths = (len(line) + 1 for line in source.split(b"\n")[:-1])

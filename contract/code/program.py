@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import posixpath
+import re
 import sys
 from collections.abc import Callable, Iterable
+from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
 
 from contract.code import ir
 from contract.code.language import Language, Resolver, language_named
+from contract.code.questions import Ground, question
+from contract.code.resolving import RecordedResolver
 from contract.errors import UnreadableFileError
 from contract.outcome import Skip, SkipKind
+from contract.scan.cache import content_digest
+from contract.scan.facts import facts_of_files, file_versions
 from contract.scan.sealing import seal, unseal
 from contract.target import Target
 
@@ -22,12 +29,17 @@ _LOWERING_DEPTH = 1500
 _EMBEDDED = "\0script"
 
 
-class _Lowered(msgspec.Struct, array_like=True):
-    """A file as it is cached. Its module, which holds its literals, stays sealed until it is asked for."""
-
+class _Outlined(msgspec.Struct, array_like=True, gc=False):
     outline: ir.Outline
+    embedded: ir.Outline | None
+
+
+class _Lowered(msgspec.Struct, array_like=True):
+    """A file as it is cached. Its modules, which hold its literals, are sealed."""
+
+    outlined: _Outlined
     module: bytes
-    embedded: _Lowered | None = None
+    embedded: bytes
 
 
 class MethodHome(NamedTuple):
@@ -44,23 +56,25 @@ def file_of(module: str) -> str:
 
 
 class Program:
-    """`outlines` has each file's own module, and `embedded` the scripts inside pages."""
+    """`outlines` has each file's own module, and `embedded` the scripts inside pages.
+
+    Only what is learnt through its methods is recorded, so work that is recalled must not use those two.
+    """
 
     def __init__(self, target: Target) -> None:
         self.target = target
         self.outlines: dict[str, ir.Outline] = {}
         self.embedded: dict[str, ir.Outline] = {}
         self.skips: list[Skip] = []
-        self._encoded: dict[str, bytes] = {}
+        self._lowered: dict[str, _Lowered] = {}
         self._modules: dict[str, ir.Module] = {}
         self._resolvers: dict[str, Resolver] = {}
-        self._methods: dict[tuple[str, str], list[MethodHome]] = {}
-        self._packages: dict[str, dict[str, list[str]]] = {}
 
     def has(self, path: str) -> bool:
-        return path in self._encoded
+        return _has(self, path)
 
     def outline(self, path: str) -> ir.Outline:
+        self.note(path)
         return self.outlines.get(path) or self.embedded[path]
 
     def language(self, path: str) -> Language:
@@ -70,33 +84,101 @@ class Program:
         assert language is not None
         return language
 
+    def note(self, path: str) -> None:
+        """Record that the work in hand depends on a module."""
+        self.target.reads.note(path.removesuffix(_EMBEDDED))
+
+    def note_all(self, pattern: str) -> None:
+        """Record that it depends on which files have such a path, and on what they hold."""
+        _versions_matching(self, pattern)
+
     def module(self, path: str) -> ir.Module:
+        self.note(path)
         module = self._modules.get(path)
         if module is None:
-            encoded = self._encoded[path]
+            file = file_of(path)
+            if file not in self._lowered and not self._fetch([file]):
+                raise UnreadableFileError(self.skips[-1].reason)
+            encoded = self._lowered[file].module if path == file else self._lowered[file].embedded
             if self.target.cache.folder:
-                encoded = unseal(encoded, self.target.read(file_of(path)))
+                encoded = unseal(encoded, self.target.read(file))
             module = self._modules[path] = _MODULE.decode(encoded)
         return module
 
     def resolver(self, language: Language) -> Resolver:
-        if language.name not in self._resolvers:
-            self._resolvers[language.name] = language.resolver(self.target)
-        return self._resolvers[language.name]
+        return RecordedResolver(self, language.name)
+
+    def own_resolver(self, language: str) -> Resolver:
+        """Its answers are not recorded."""
+        if language not in self._resolvers:
+            found = language_named(language)
+            assert found is not None
+            self._resolvers[language] = found.resolver(self.target)
+        return self._resolvers[language]
 
     def resolve(self, specifier: str, importer: str) -> str | None:
         language = self.language(importer)
         module = self.resolver(language).resolve(specifier, importer)
-        return None if language.package_of and module not in self._packages else module
+        return None if language.package_of and not (module and _is_package(self, module)) else module
 
     def files_defining(self, name: str, package: str) -> list[str]:
-        return self._packages[package].get(name, []) if package in self._packages else []
+        return _files_defining(self, name, package)
 
     def classes_defining(self, method: str, language: Language) -> list[MethodHome]:
-        return self._methods.get((language.name, method), [])
+        return _classes_defining(self, method, language.name)
 
     def add(self, paths: list[str]) -> None:
-        """Lower these files, or take them from the cache, and note why any cannot be."""
+        """Outline these files, and note why any cannot be. All are added before any question is asked."""
+        for path, outlined in facts_of_files(self.target, "outlines", paths, self._fetch, _Outlined).items():
+            self.outlines[path] = outlined.outline
+            if outlined.embedded:
+                self.embedded[path + _EMBEDDED] = outlined.embedded
+            for outline in (outlined.outline, outlined.embedded):
+                if outline and (lines := outline.error_lines):
+                    reason = f"syntax error near line {', '.join(map(str, lines))}; the rest was analysed"
+                    self.skips.append(Skip(path, SkipKind.PARTLY_PARSED, reason))
+
+    def imported_by(self, path: str) -> Iterable[str]:
+        resolver = self.own_resolver(self.language(path).name)
+        for specifier, member in self.outlines[path].imports:
+            if module := resolver.resolve(specifier, path):
+                yield module
+                if member and (submodule := resolver.submodule(module, member)):
+                    yield submodule
+
+    @cached_property
+    def layout(self) -> str:
+        """A digest of all that a resolver may use: the files' names, and the content of any but code."""
+        files = self.target.files.values()
+        states = [f"{file.path} {file.role} {file.language or file.digest}" for file in files]
+        return content_digest("\0".join(states).encode())
+
+    @cached_property
+    def shape(self) -> str:
+        """A digest of the layout and of every outline."""
+        return content_digest(msgspec.msgpack.encode((self.layout, self.outlines, self.embedded)))
+
+    @cached_property
+    def methods(self) -> dict[tuple[str, str], list[MethodHome]]:
+        homes: dict[tuple[str, str], list[MethodHome]] = {}
+        for path, outline in (self.outlines | self.embedded).items():
+            language = self.language(path).name
+            for method, classes in outline.methods.items():
+                homes.setdefault((method, language), []).extend([MethodHome(path, each) for each in classes])
+        return homes
+
+    @cached_property
+    def packages(self) -> dict[str, dict[str, list[str]]]:
+        packages: dict[str, dict[str, list[str]]] = {}
+        for path, outline in self.outlines.items():
+            if package_of := self.language(path).package_of:
+                package = packages.setdefault(package_of(path, outline), {})
+                for name in outline.defines:
+                    package.setdefault(name, []).append(path)
+        return packages
+
+    def _fetch(self, paths: list[str]) -> dict[str, _Outlined]:
+        """Lower these files, or take them from the cache."""
         files = self.target.files
         keys = {
             path: f"ir {files[path].language} {posixpath.splitext(path)[1]} {files[path].digest}"
@@ -113,62 +195,70 @@ class Program:
             else:
                 fresh[keys[stale[done - 1]]] = result
         self.target.cache.put_many(fresh)
-        for path, key in keys.items():
-            self._index(path, _LOWERED.decode(fresh.get(key) or cached[key]))
+        self._lowered |= {path: _LOWERED.decode(fresh.get(key) or cached[key]) for path, key in keys.items()}
+        return {path: self._lowered[path].outlined for path in keys}
 
-    def imported_by(self, path: str) -> Iterable[str]:
-        resolver = self.resolver(self.language(path))
-        for specifier, member in self.outlines[path].imports:
-            if module := resolver.resolve(specifier, path):
-                yield module
-                if member and (submodule := resolver.submodule(module, member)):
-                    yield submodule
 
-    def _index(self, path: str, lowered: _Lowered) -> None:
-        (self.outlines if path == file_of(path) else self.embedded)[path] = lowered.outline
-        self._encoded[path] = lowered.module
-        if lowered.embedded:
-            self._index(path + _EMBEDDED, lowered.embedded)
-        if package_of := self.language(path).package_of:
-            package = self._packages.setdefault(package_of(path, lowered.outline), {})
-            for name in lowered.outline.defines:
-                package.setdefault(name, []).append(path)
-        language = self.language(path).name
-        for method, classes in lowered.outline.methods.items():
-            self._methods.setdefault((language, method), []).extend(
-                MethodHome(path, index) for index in classes
-            )
-        if lines := lowered.outline.error_lines:
-            reason = f"syntax error near line {', '.join(map(str, lines))}; the rest was analysed"
-            self.skips.append(Skip(file_of(path), SkipKind.PARTLY_PARSED, reason))
+by_shape: Ground = attrgetter("shape")
+
+
+@question(by_shape)
+def _has(program: Program, path: str) -> bool:
+    return path in program.outlines or path in program.embedded
+
+
+@question(by_shape)
+def _is_package(program: Program, name: str) -> bool:
+    return name in program.packages
+
+
+@question(by_shape)
+def _files_defining(program: Program, name: str, package: str) -> list[str]:
+    return program.packages.get(package, {}).get(name, [])
+
+
+@question(by_shape)
+def _classes_defining(program: Program, method: str, language: str) -> list[MethodHome]:
+    return program.methods.get((method, language), [])
+
+
+@question()
+def _versions_matching(program: Program, pattern: str) -> list[str]:
+    versions, matches = program.target.shared(file_versions), re.compile(pattern).search
+    return [version for path, version in versions.items() if matches(path)]
 
 
 def load_program(target: Target, serves_requests: Callable[[Language, str], bool]) -> Program:
     """The source files, and any others that they import or whose text `serves_requests`."""
     program = Program(target)
     files = [file for file in target.files.values() if language_named(file.language)]
-    left_out = {file.path: file.role for file in files if file.role != "source"}
-    wanted = [
-        file.path
-        for file in files
-        if file.role == "source" or (file.role != "minified" and _serves(program, file.path, serves_requests))
-    ]
+    left_out = {file.path for file in files if file.role not in ("source", "minified")}
+
+    def find_servers(paths: list[str]) -> dict[str, bool]:
+        found = {path: _serves(program, path, serves_requests) for path in paths}
+        return {path: serves for path, serves in found.items() if serves is not None}
+
+    def find_borrowed(paths: list[str]) -> dict[str, list[str]]:
+        return {path: sorted(left_out.intersection(program.imported_by(path))) for path in paths}
+
+    serving = facts_of_files(target, "serves", left_out, find_servers, bool)
+    wanted = [file.path for file in files if file.role == "source" or serving.get(file.path)]
+    taken: set[str] = set()
     while wanted:
-        for path in wanted:
-            left_out.pop(path, None)
+        taken.update(wanted)
         program.add(wanted)
         added = [path for path in wanted if path in program.outlines] if left_out else []
-        imported = {module for path in added for module in program.imported_by(path)}
-        wanted = sorted(path for path in imported if left_out.get(path, "minified") != "minified")
+        borrowed = facts_of_files(target, "borrows", added, find_borrowed, list[str], program.layout)
+        wanted = sorted({path for paths in borrowed.values() for path in paths} - taken)
     return program
 
 
-def _serves(program: Program, path: str, serves_requests: Callable[[Language, str], bool]) -> bool:
+def _serves(program: Program, path: str, serves_requests: Callable[[Language, str], bool]) -> bool | None:
     language = program.language(path)
     try:
         text = program.target.text(path)
     except UnreadableFileError:
-        return False
+        return None
     return not (language.test_marks and language.test_marks.search(text)) and serves_requests(language, text)
 
 
@@ -181,8 +271,11 @@ def _lower(target: Target, path: str) -> bytes | Skip:
         source = target.text(path).encode()
         embeds = language.embeds
         inner = language_named(embeds.language) if embeds and embeds.opening.search(source) else None
-        embedded = _stored(target, path, *inner.lower(path, source)) if inner else None
-        return msgspec.msgpack.encode(_stored(target, path, *language.lower(path, source), embedded))
+        outline, module = language.lower(path, source)
+        script = inner.lower(path, source) if inner else None
+        outlined = _Outlined(outline, script[0] if script else None)
+        embedded = _stored(target, path, script[1]) if script else b""
+        return msgspec.msgpack.encode(_Lowered(outlined, _stored(target, path, module), embedded))
     except UnreadableFileError as error:
         return Skip(path, SkipKind.UNREADABLE, str(error))
     except RecursionError:
@@ -191,8 +284,6 @@ def _lower(target: Target, path: str) -> bytes | Skip:
         sys.setrecursionlimit(usual_limit)
 
 
-def _stored(
-    target: Target, path: str, outline: ir.Outline, module: ir.Module, embedded: _Lowered | None = None
-) -> _Lowered:
+def _stored(target: Target, path: str, module: ir.Module) -> bytes:
     encoded = msgspec.msgpack.encode(module)
-    return _Lowered(outline, seal(encoded, target.read(path)) if target.cache.folder else encoded, embedded)
+    return seal(encoded, target.read(path)) if target.cache.folder else encoded

@@ -34,7 +34,7 @@ class Engine:
         self.program = program
         self.kinds = models.kinds
         self.catalog = models.catalog
-        self.memo = Memo()
+        self.memo = Memo(program.target.reads)
         self.project = Project(program)
         self.names = Names(self)
         self.classes = Classes(self)
@@ -44,6 +44,7 @@ class Engine:
         self._units: dict[str, tuple[ir.Module, Language, Catalog]] = {}
 
     def unit(self, path: str) -> tuple[ir.Module, Language, Catalog]:
+        self.program.note(path)
         unit = self._units.get(path)
         if unit is None:
             language = self.program.language(path)

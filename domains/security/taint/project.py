@@ -11,7 +11,8 @@ from collections.abc import Iterable
 from contract.code import ir
 from contract.code.language import Language
 from contract.code.places import Places
-from contract.code.program import Program
+from contract.code.program import Program, by_shape
+from contract.code.questions import question
 from contract.errors import UnreadableFileError
 from domains.security.taint.catalog import Api, Catalog, expand, snake_case
 from domains.security.taint.referents import FunctionRef
@@ -24,24 +25,15 @@ class Project:
     def __init__(self, program: Program) -> None:
         self._program = program
         self.places = Places(program)
-        self._libraries: dict[str, set[str]] = {}
         self._listings: dict[Convention, dict[str, list[str]]] = {}
         self._models: dict[FunctionRef, Api | None] = {}
 
     def imports(self, libraries: str, language: Language) -> bool:
         """Whether any file of the language imports the library, or one of several in braces."""
-        if language.name not in self._libraries:
-            paths = [path for path in self._program.outlines if self._program.language(path) is language]
-            self._libraries[language.name] = {name for path in paths for name in self._imported_by(path)}
-        return not self._libraries[language.name].isdisjoint(expand(libraries))
+        return _is_imported(self._program, libraries, language.name)
 
     def file_imports(self, path: str, libraries: Iterable[str]) -> bool:
-        return not self._imported_by(path).isdisjoint(libraries)
-
-    def _imported_by(self, path: str) -> set[str]:
-        resolver = self._program.resolver(self._program.language(path))
-        names = {resolver.external_name(specifier) for specifier, _ in self._program.outline(path).imports}
-        return names | {name.partition(".")[0] for name in names}
+        return not _imported_by(self._program, path).isdisjoint(libraries)
 
     def mentions(self, path: str, function: ir.Function | None, words: re.Pattern[str]) -> bool:
         """Whether a name or a one-word string in the function has one of the words."""
@@ -50,6 +42,7 @@ class Project:
 
     def is_listed(self, function: FunctionRef, convention: Convention) -> bool:
         """Whether a file such as an OpenAPI description names the function as a handler."""
+        self._program.note_all(convention.listed_in.pattern if convention.listed_in else "")
         if convention not in self._listings:
             self._listings[convention] = self._read_listing(convention)
         dotted = f".{_dotted_name(function)}"
@@ -67,9 +60,14 @@ class Project:
                         listing.setdefault(name.rpartition(".")[2], []).append(name)
         return listing
 
-    @functools.cached_property
+    @property
     def settings(self) -> dict[str, list[str]]:
         """The values that the project's properties files give to each key."""
+        self._program.note_all(r"\.properties$")
+        return self._settings
+
+    @functools.cached_property
+    def _settings(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for path, file in self._program.target.files.items():
             if path.endswith(".properties") and file.role == "source":
@@ -87,6 +85,32 @@ class Project:
             found = (catalog.find(".".join(parts[start:])) for start in range(len(parts) - 1))
             self._models[function] = next(filter(None, found), None)
         return self._models[function]
+
+
+@question(by_shape)
+def _is_imported(program: Program, libraries: str, language: str) -> bool:
+    return not _all_imported(program, language).keys().isdisjoint(expand(libraries))
+
+
+@question(by_shape)
+def _all_imported(program: Program, language: str) -> dict[str, None]:
+    external_name = program.own_resolver(language).external_name
+    own = (outline for path, outline in program.outlines.items() if program.language(path).name == language)
+    names = {
+        external_name(specifier) for specifier in {each for outline in own for each, _ in outline.imports}
+    }
+    return dict.fromkeys(sorted(_with_packages(names)))
+
+
+def _imported_by(program: Program, path: str) -> set[str]:
+    resolver = program.resolver(program.language(path))
+    return _with_packages(
+        {resolver.external_name(specifier) for specifier, _ in program.outline(path).imports}
+    )
+
+
+def _with_packages(names: set[str]) -> set[str]:
+    return names | {name.partition(".")[0] for name in names}
 
 
 def _dotted_name(function: FunctionRef) -> str:

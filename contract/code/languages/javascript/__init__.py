@@ -6,13 +6,21 @@ Two modules exist only in the IR: `jsx` stands for markup, and `directive` for "
 
 import re
 
+from contract.code import ir
 from contract.code.language import Language
-from contract.code.languages.javascript.lowering import lower
 from contract.code.languages.javascript.resolver import NodeResolver
+
+
+def _lower(path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
+    # Imported here, so that a scan whose files are all cached never loads the grammars.
+    from contract.code.languages.javascript.lowering import lower
+
+    return lower(path, source)
+
 
 LANGUAGE = Language(
     name="javascript",
-    lower=lower,
+    lower=_lower,
     resolver=NodeResolver,
     constructor="constructor",
     empty_is_false=False,

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 
-from contract.code.program import Program
+import msgspec
+
+from contract.code.program import Program, file_of
+from contract.code.recall import recalling
 from contract.errors import suggest
 from contract.outcome import Outcome, Skip
 from contract.rules import Rule
+from contract.scan.facts import facts_of_files
+from contract.scan.sealing import seal, unseal
 from contract.target import Target
 from domains.security.detectors.sast.matches import Evidence, evidence_of, matches_of
 from domains.security.detectors.sast.patterns import Query, queries_of
@@ -15,29 +21,60 @@ from domains.security.program import program_of
 from domains.security.settings import SecuritySettings
 from domains.security.taint import roots
 from domains.security.taint.engine import Engine
-from domains.security.taint.hits import ENTRY
+from domains.security.taint.hits import ENTRY, Hit
 from domains.security.taint.models import Models, load_models
 
-Roots = Callable[[Engine, str], roots.FileResult]
+
+class _Followed(msgspec.Struct, array_like=True, gc=False):
+    """What comes of one file's roots. A trace can quote the file, so the evidence is sealed."""
+
+    served: list[str]
+    skips: list[Skip]
+    sealed: bytes
+
+    @classmethod
+    def of(cls, engine: Engine, path: str, hits: list[Hit], skips: list[Skip]) -> _Followed:
+        served = sorted({file_of(hit.path) for hit in hits if hit.kind == ENTRY})
+        evidence = [evidence_of(hit, engine.project.places) for hit in hits if hit.kind != ENTRY]
+        if not evidence:
+            return cls(served, skips, b"")
+        content = engine.program.target.read(file_of(path))
+        return cls(served, skips, seal(msgspec.msgpack.encode(evidence), content))
+
+    def evidence(self, target: Target, path: str) -> list[Evidence]:
+        return _EVIDENCE.decode(unseal(self.sealed, target.read(file_of(path)))) if self.sealed else []
+
+
+_EVIDENCE = msgspec.msgpack.Decoder(list[Evidence])
 
 
 def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -> Outcome:
     queries = queries_of(rules)
     models = _models_for(queries, settings)
     program = program_of(target)
-    paths = sorted([*program.outlines, *program.embedded])
-    # Loaded before the workers start, so that they inherit them.
-    for language in {program.language(path) for path in paths}:
-        models.catalog(language)
-        program.resolver(language)
-
     engine = Engine(program, models)
-    evidence, skips = _follow(engine, roots.from_all_code, paths)
-    served = {found.place.path for found in evidence if found.kind == ENTRY}
-    if public := _public_files(program, served, settings.library):
-        more_evidence, more_skips = _follow(engine, roots.from_public_functions, public)
-        evidence += more_evidence
-        skips += more_skips
+
+    def prepare(paths: list[str]) -> Engine:
+        # Loaded before the workers start, so that they inherit them.
+        for language in {program.language(path) for path in paths}:
+            models.catalog(language)
+            program.own_resolver(language.name)
+        return engine
+
+    with recalling(
+        program, "sast", [[query.rule.pattern for query in queries], *map(Path.read_bytes, settings.models)]
+    ) as recall:
+        paths = sorted([*program.outlines, *program.embedded])
+        followed = recall.each(_from_all_code, prepare, paths, _Followed, "Following values")
+        served = {path for each in followed for path in each.served}
+        public = _public_files(program, served, settings.library)
+        followed += recall.each(_from_public_functions, prepare, public, _Followed, "Following values")
+    evidence = [
+        found
+        for path, each in zip([*paths, *public], followed, strict=True)
+        for found in each.evidence(target, path)
+    ]
+    skips = [skip for each in followed for skip in each.skips]
     return Outcome(
         list(matches_of(evidence, queries, served)),
         sorted(program.outlines),
@@ -56,28 +93,25 @@ def _models_for(queries: list[Query], settings: SecuritySettings) -> Models:
     return models
 
 
-def _follow(engine: Engine, start: Roots, paths: list[str]) -> tuple[list[Evidence], list[Skip]]:
-    target = engine.program.target
-    evidence: list[Evidence] = []
-    skips: list[Skip] = []
-    for done, (found, skipped) in enumerate(target.workers.map(_follow_file, (engine, start), paths), 1):
-        target.progress("Following values", done, len(paths))
-        evidence += found
-        skips += skipped
-    return evidence, skips
+def _from_all_code(engine: Engine, path: str) -> _Followed:
+    return _Followed.of(engine, path, *roots.from_all_code(engine, path))
 
 
-def _follow_file(shared: tuple[Engine, Roots], path: str) -> tuple[list[Evidence], list[Skip]]:
-    engine, start = shared
-    hits, skips = start(engine, path)
-    return [evidence_of(hit, engine.project.places) for hit in hits], skips
+def _from_public_functions(engine: Engine, path: str) -> _Followed:
+    return _Followed.of(engine, path, *roots.from_public_functions(engine, path))
 
 
 def _public_files(program: Program, served: set[str], is_library: bool | None) -> list[str]:
     """The files of published packages that serve no requests, unless the settings say otherwise."""
     if is_library is False:
         return []
-    packages = {path: program.resolver(program.language(path)).exposes(path) for path in program.outlines}
+
+    def find_packages(paths: list[str]) -> dict[str, str | None]:
+        return {path: program.own_resolver(program.language(path).name).exposes(path) for path in paths}
+
+    packages = facts_of_files(
+        program.target, "exposed", program.outlines, find_packages, str | None, program.layout
+    )
     if is_library:
         return sorted(path for path in packages if program.target.files[path].is_code)
     applications = {packages[path] for path in served}

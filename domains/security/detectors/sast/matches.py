@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from contract.code import ir
 from contract.code.places import Places
-from contract.code.program import file_of
 from contract.finding import Place, Reachability, Step
 from contract.outcome import Match
 from contract.scan.cache import content_digest
 from domains.security.detectors.sast.patterns import Query
-from domains.security.taint.hits import ENTRY, Hit
+from domains.security.taint.hits import Hit
 from domains.security.taint.kinds import GUESS_FACTOR
 from domains.security.taint.taints import steps
 
@@ -48,8 +47,6 @@ class Evidence(NamedTuple):
 
 
 def evidence_of(hit: Hit, places: Places) -> Evidence:
-    if hit.kind == ENTRY:
-        return Evidence(ENTRY, Site(Place(file_of(hit.path), 1, 1, 1, 1), "", ""))
     sink = _site(places, hit.path, hit.at)
     if hit.taint is None:
         return Evidence(hit.kind, sink, provided=hit.provided)

@@ -6,11 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 from contract.outcome import Match, Outcome
 from contract.rules import Rule
 from contract.target import Target
-from domains.security.detectors.secrets.literals import Literals
 from domains.security.detectors.secrets.secret import matches_of
 from domains.security.detectors.secrets.shapes import Shapes
 from domains.security.detectors.secrets.survey import survey_files
-from domains.security.detectors.secrets.suspects import suspect_terms
+from domains.security.detectors.secrets.suspects import find_secrets
 from domains.security.program import program_of
 
 
@@ -19,7 +18,7 @@ def analyse(target: Target, rules: Sequence[Rule]) -> Outcome:
     matches = [match for survey in surveys.values() for match in survey.matches]
     if hinted := {path: survey for path, survey in surveys.items() if survey.hints or survey.names_a_sink}:
         program = program_of(target)
-        matches += matches_of(Literals(program).secrets(suspect_terms(program, hinted)))
+        matches += matches_of(find_secrets(program, hinted))
         skips += (skip for skip in program.skips if skip.path in hinted)
     running = {rule.id for rule in rules}
     matches = [match for match in matches if match.rule in running]

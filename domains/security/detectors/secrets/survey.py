@@ -10,6 +10,7 @@ from contract.errors import UnreadableFileError
 from contract.lines import Lines
 from contract.outcome import Match, Skip, SkipKind
 from contract.scan.cache import content_digest
+from contract.scan.facts import facts_of_files
 from contract.search import compile_expression, searchable_bytes
 from contract.selection.probes import HEAD_BYTES
 from contract.target import SourceFile, Target, read_regular_file
@@ -44,31 +45,17 @@ class Surveys(NamedTuple):
     skips: list[Skip]
 
 
-_SURVEY = msgspec.msgpack.Decoder(Survey)
-
-
 def survey_files(target: Target, shapes: Shapes) -> Surveys:
+    skips = list(_unread_text(target))
+
+    def survey(paths: list[str]) -> dict[str, Survey]:
+        results = list(target.workers.map(_attempt, (target, shapes), paths, min_items=FILES_WORTH_WORKERS))
+        skips.extend(result for result in results if isinstance(result, Skip))
+        return {path: each for path, each in zip(paths, results, strict=True) if isinstance(each, Survey)}
+
     rules = content_digest(msgspec.msgpack.encode(shapes.sources))
-    keys = {
-        path: f"secrets {rules} {file.role} {file.digest} {path}"
-        for path, file in target.files.items()
-        if file.digest
-    }
-    cached = target.cache.get_many(keys.values())
-    surveys = Surveys({}, list(_unread_text(target)))
-    stale = [path for path, key in keys.items() if key not in cached]
-    fresh = {}
-    results = target.workers.map(_encoded_survey, (target, shapes), stale, min_items=FILES_WORTH_WORKERS)
-    for path, result in zip(stale, results, strict=True):
-        if isinstance(result, Skip):
-            surveys.skips.append(result)
-        else:
-            fresh[keys[path]] = result
-    target.cache.put_many(fresh)
-    for path, key in keys.items():
-        if encoded := cached.get(key) or fresh.get(key):
-            surveys.by_path[path] = _SURVEY.decode(encoded)
-    return surveys
+    texts = [path for path, file in target.files.items() if file.digest]
+    return Surveys(facts_of_files(target, "secrets", texts, survey, Survey, rules), skips)
 
 
 def least_bar(file: SourceFile) -> Bar | None:
@@ -79,10 +66,10 @@ def least_bar(file: SourceFile) -> Bar | None:
     return Bar.GENERATED if purpose == Purpose.DEVELOPMENT else Bar.ANYTHING
 
 
-def _encoded_survey(shared: tuple[Target, Shapes], path: str) -> bytes | Skip:
+def _attempt(shared: tuple[Target, Shapes], path: str) -> Survey | Skip:
     target, shapes = shared
     try:
-        return msgspec.msgpack.encode(_survey(target, target.files[path], shapes))
+        return _survey(target, target.files[path], shapes)
     except UnreadableFileError as error:
         return Skip(path, SkipKind.UNREADABLE, str(error))
 
