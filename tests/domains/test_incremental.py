@@ -1,0 +1,182 @@
+"""The cache changes no result: not after any edits, nor when it is shared, cut off or damaged."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from contract.changes.revisions import Change
+from contract.changes.sides import scan_change
+from contract.scan.options import Options
+from contract.scan.run import scan, scan_folder
+from contract.selection.scope import Scope
+
+CORPUS = Path(__file__).parents[2] / "domains/security/corpus"
+CACHED, COLD = (Options(skip=["deps"], jobs=1, use_cache=cached) for cached in (True, False))
+# Twins that are folders: their flaws cross files.
+TWINS = sorted(path.parent for path in CORPUS.glob("*/*/vuln") if (path.parent / "safe").is_dir())
+SEEDS = int(os.environ.get("AUDIT_TEST_SEEDS", "12"))
+
+
+def files_of(folder):
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file() and ".git" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def mutate(project, versions, chance):
+    name = chance.choice(sorted(versions))
+    path = project.root / name
+    action = chance.choice(["twin"] * 3 + ["delete", "rename", "shift", "cut", "rival"])
+    if action == "twin" or not path.exists():
+        others = [each for each in versions[name] if not path.exists() or each != path.read_bytes()]
+        project.write({name: chance.choice(others or versions[name])})
+    elif action == "delete":
+        path.unlink()
+    elif action == "rename":
+        path.rename(path.with_name(chance.choice(["moved_", "test_"]) + path.name))
+    elif action == "shift":
+        path.write_bytes(b"\n\n" + path.read_bytes())
+    elif action == "cut":
+        lines = path.read_bytes().splitlines(keepends=True) or [b""]
+        del lines[chance.randrange(len(lines))]
+        path.write_bytes(b"".join(lines))
+    else:
+        project.write({f"{chance.choice(['src', 'vendor'])}/{name}": chance.choice(versions[name])})
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_cached_scan_equals_a_cold_scan_after_any_edits(project, seed):
+    chance, versions = random.Random(seed), {}
+    for cell in chance.sample(TWINS, 2):
+        for twin in ("safe", "vuln"):
+            for name, content in files_of(cell / twin).items():
+                versions.setdefault(name, []).append(content)
+    project.commit({name: contents[-1] for name, contents in versions.items()})
+    seen = set()
+    for step in range(12):
+        cached, cold = (
+            scan_change([project.root], Change("HEAD"), options)
+            if step % 4 == 3
+            else scan_folder(project.root, options)
+            for options in (CACHED, COLD)
+        )
+        assert cached.report == cold.report
+        assert cached.candidates == cold.candidates
+        seen.update(finding.id for finding in cold.candidates)
+        mutate(project, versions, chance)
+    assert seen
+
+
+VIEW = """
+    import os
+    from flask import Flask, request
+    from helpers import *
+
+    app = Flask(__name__)
+
+    @app.get("/")
+    def view(thing):
+        os.system(clean(thing.tidy_up(request.args["name"])))
+"""
+CLEANER = "def clean(text):\n    return int(text)\n"
+METHOD = "class Thing:\n    def tidy_up(self, text):\n        return eval(text)\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({}, {"helpers.py": CLEANER}),
+        ({"helpers.py": "from deep import *", "deep.py": CLEANER}, {"deep.py": "clean = str"}),
+        ({"helpers.py": CLEANER}, {"helpers/__init__.py": "clean = str"}),
+        ({"things.py": ""}, {"things.py": METHOD}),
+        ({"things.py": METHOD}, {"more.py": METHOD.replace("eval", "str")}),
+        ({"vendor/things.py": METHOD}, {"other.py": "import vendor.things"}),
+    ],
+)
+def test_change_in_a_file_that_the_flow_had_not_read_is_seen(project, before, after):
+    # Another file comes first, so that the view's own turn is served from the analysis' memory.
+    project.write({"view.py": VIEW, "a.py": "from helpers import *\nclean(input())", **before})
+    earlier = scan_folder(project.root, CACHED).candidates
+    project.write(after)
+    assert (
+        earlier != scan_folder(project.root, CACHED).candidates == scan_folder(project.root, COLD).candidates
+    )
+
+
+def test_only_the_files_that_an_edit_reaches_are_followed_again(shop):
+    def followed():
+        steps = []
+        scan(Scope(shop.root), CACHED, lambda *step: steps.append(step))
+        return sum(label == "Following values" for label, *_ in steps)
+
+    shop.write({f"part_{number}.py": "import tools" for number in range(5)})
+    assert followed() == 7
+    shop.write({"app.py": shop.UNGUARDED, "new.py": "size = 1", "notes.txt": "x"})
+    assert followed() == 2
+
+
+def start(*program):
+    command = [*(program or ["audit-gate"]), "scan", "--since=HEAD", "--format=json"]
+    return subprocess.Popen(command, stdout=subprocess.PIPE)
+
+
+def report_of(process):
+    return json.loads(process.communicate(timeout=60)[0])
+
+
+@pytest.fixture
+def expected(shop):
+    report = shop.write({"app.py": shop.UNGUARDED}).report("--since=HEAD", "--no-cache")
+    assert report["findings"]
+    return report
+
+
+def test_scans_at_once_agree(shop, expected):
+    assert [report_of(each) for each in [start() for _ in range(3)]] == [expected] * 3
+    assert shop.report("--since=HEAD") == expected
+
+
+# Dies inside a write, with the new pages already in the file and the journal not yet removed.
+DYING = """
+import os, signal, sys
+import gate
+from contract.scan.cache import Cache
+
+writes = iter(range(int(sys.argv.pop(1))))
+
+def prune(self, database):
+    if next(writes, None) is None:
+        database.execute("PRAGMA cache_size = 1")
+        database.execute("UPDATE entries SET value = zeroblob(100000)")
+        os.kill(os.getpid(), signal.SIGKILL)
+
+Cache._prune = prune
+gate.app()
+"""
+
+
+@pytest.mark.parametrize("writes", [0, 3, 7])
+def test_kill_in_the_middle_of_a_write_changes_no_result(shop, expected, cache_folder, writes):
+    with start(sys.executable, "-c", DYING, str(writes)) as dying:
+        assert dying.wait(timeout=60) == -signal.SIGKILL
+    assert list(cache_folder.glob("*-journal"))
+    assert shop.report("--since=HEAD") == expected
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_damage_anywhere_in_the_cache_changes_no_result(shop, expected, cache_folder, seed):
+    shop.write({"app.py": shop.GUARDED}).report("--since=HEAD")
+    [database] = cache_folder.glob("*.sqlite")
+    content, chance = bytearray(database.read_bytes()), random.Random(seed)
+    for _ in range(4**seed * 5):
+        content[chance.randrange(len(content))] ^= 1 << chance.randrange(8)
+    database.write_bytes(content)
+    assert shop.write({"app.py": shop.UNGUARDED}).report("--since=HEAD") == expected
+    shutil.rmtree(cache_folder)
+    assert shop.report("--since=HEAD") == expected
