@@ -8,9 +8,11 @@ import msgspec
 
 from contract.code.program import Program
 from contract.code.questions import QUESTIONS
+from contract.outcome import Outcome
 from contract.scan.cache import content_digest
 from contract.scan.facts import VERSIONS_KEPT_PER_FILE, file_versions
 from contract.scan.reads import FIRST_FILE_BIT, UNSETTLED, Asked, condensed
+from contract.scan.sealing import Sealed
 from contract.target import Target
 
 Shared = TypeVar("Shared")
@@ -68,10 +70,6 @@ class Recall:
         decoder = msgspec.msgpack.Decoder(result_type)
         return [decoder.decode(results[key].result) for key in keys]
 
-    def whole(self, work: Callable[[], Result], result_type: type[Result]) -> Result:
-        """For work that cannot be divided."""
-        return self.each(_call, lambda _: work, [""], result_type)[0]
-
     def _enter(self, questions: Iterable[Asked]) -> None:
         for asked in questions:
             self._table.answers.setdefault(asked.question, {})[asked.arguments] = asked.answer, asked.bit
@@ -100,6 +98,19 @@ def recalling(program: Program, name: str, basis: object = None) -> Iterator[Rec
     if recall.has_news and target.cache.folder:
         table.grounds = {name: _ground(program, name) for name in table.answers}
         target.cache.put_many({key: msgspec.msgpack.encode(table)})
+
+
+def recalled_outcome(program: Program, name: str, basis: object, check: Callable[[], Outcome]) -> Outcome:
+    """For a check that cannot be divided: it is run again if anything that it read has changed."""
+
+    def check_all(_shared: None, _item: str) -> Sealed:
+        outcome = check()
+        quoted = [step.place.path for match in outcome.matches for step in (match, *match.trace)]
+        return Sealed.of(outcome, program.target, quoted)
+
+    with recalling(program, name, basis) as recall:
+        [sealed] = recall.each(check_all, lambda _: None, [""], Sealed)
+    return sealed.open(program.target, Outcome)
 
 
 def _forget_what_changed(program: Program, table: _Table) -> dict[str, int]:
@@ -146,7 +157,3 @@ def _watched(
 def _newly_asked(target: Target) -> list[Asked]:
     asked, target.reads.newly_asked = target.reads.newly_asked, []
     return asked
-
-
-def _call(work: Callable[[], Result], _: str) -> Result:
-    return work()

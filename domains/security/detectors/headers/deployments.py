@@ -22,6 +22,7 @@ from domains.security.detectors.headers.layers import (
     Route,
 )
 from domains.security.detectors.headers.protections import Effect, Protection
+from domains.security.program import program_of
 
 _PAGE_FILE = re.compile(r"\.(html?|jinja2?|j2|[jt]sx|vue|svelte|astro|ejs|pug|hbs|njk)$")
 _MAKES_PAGES = r"(?i)text/html|<html|<!doctype|\.html\(|HTMLResponse"
@@ -129,9 +130,8 @@ class Deployments:
         is_alone = not any(other.is_main and not other.is_proxied for other in edge.routes)
         if is_alone and any(_PAGE_FILE.search(path) for path in self._target.files if path.startswith(homes)):
             return True
-        return bool(
-            files_matching(self._target, (p for p in paths if self._target.files[p].is_code), _MAKES_PAGES)
-        )
+        code = (path for path in paths if self._target.files[path].is_code)
+        return bool(files_matching(program_of(self._target), code, _MAKES_PAGES))
 
     def _in_application(self, application: Application) -> Iterator[Flaw]:
         edges = [edge for edge, behind in self._behind if any(each is application for each in behind)]

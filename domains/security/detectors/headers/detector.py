@@ -20,6 +20,14 @@ def applies_to(target: Target) -> bool:
 
 @hookimpl
 def check(target: Target, rules: Sequence[Rule]) -> Outcome:
-    from domains.security.detectors.headers.analysis import analyse
+    import contract.search  # noqa: F401 - Its question is asked again, even if nothing else is imported.
+    from contract.code.recall import recalled_outcome
+    from domains.security.program import program_of
 
-    return analyse(target, rules)
+    def analyse() -> Outcome:
+        from domains.security.detectors.headers import analysis
+
+        return analysis.analyse(target, rules)
+
+    program = program_of(target)
+    return recalled_outcome(program, "headers", [program.shape, [rule.id for rule in rules]], analyse)

@@ -13,7 +13,7 @@ from contract.errors import suggest
 from contract.outcome import Outcome, Skip
 from contract.rules import Rule
 from contract.scan.facts import facts_of_files
-from contract.scan.sealing import seal, unseal
+from contract.scan.sealing import Sealed
 from contract.target import Target
 from domains.security.detectors.sast.matches import Evidence, evidence_of, matches_of
 from domains.security.detectors.sast.patterns import Query, queries_of
@@ -26,26 +26,20 @@ from domains.security.taint.models import Models, load_models
 
 
 class _Followed(msgspec.Struct, array_like=True, gc=False):
-    """What comes of one file's roots. A trace can quote the file, so the evidence is sealed."""
+    """What comes of one file's roots. A trace can quote the code, so the evidence is sealed."""
 
     served: list[str]
     skips: list[Skip]
-    sealed: bytes
+    evidence: Sealed | None
 
     @classmethod
-    def of(cls, engine: Engine, path: str, hits: list[Hit], skips: list[Skip]) -> _Followed:
+    def of(cls, engine: Engine, hits: list[Hit], skips: list[Skip]) -> _Followed:
         served = sorted({file_of(hit.path) for hit in hits if hit.kind == ENTRY})
         evidence = [evidence_of(hit, engine.project.places) for hit in hits if hit.kind != ENTRY]
-        if not evidence:
-            return cls(served, skips, b"")
-        content = engine.program.target.read(file_of(path))
-        return cls(served, skips, seal(msgspec.msgpack.encode(evidence), content))
-
-    def evidence(self, target: Target, path: str) -> list[Evidence]:
-        return _EVIDENCE.decode(unseal(self.sealed, target.read(file_of(path)))) if self.sealed else []
-
-
-_EVIDENCE = msgspec.msgpack.Decoder(list[Evidence])
+        quoted = [
+            step.place.path for found in evidence for step in (found, found.entry, *found.trace) if step
+        ]
+        return cls(served, skips, Sealed.of(evidence, engine.program.target, quoted) if evidence else None)
 
 
 def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -> Outcome:
@@ -70,9 +64,7 @@ def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -
         public = _public_files(program, served, settings.library)
         followed += recall.each(_from_public_functions, prepare, public, _Followed, "Following values")
     evidence = [
-        found
-        for path, each in zip([*paths, *public], followed, strict=True)
-        for found in each.evidence(target, path)
+        found for each in followed if each.evidence for found in each.evidence.open(target, list[Evidence])
     ]
     skips = [skip for each in followed for skip in each.skips]
     return Outcome(
@@ -94,11 +86,11 @@ def _models_for(queries: list[Query], settings: SecuritySettings) -> Models:
 
 
 def _from_all_code(engine: Engine, path: str) -> _Followed:
-    return _Followed.of(engine, path, *roots.from_all_code(engine, path))
+    return _Followed.of(engine, *roots.from_all_code(engine, path))
 
 
 def _from_public_functions(engine: Engine, path: str) -> _Followed:
-    return _Followed.of(engine, path, *roots.from_public_functions(engine, path))
+    return _Followed.of(engine, *roots.from_public_functions(engine, path))
 
 
 def _public_files(program: Program, served: set[str], is_library: bool | None) -> list[str]:

@@ -78,7 +78,7 @@ def read_code(target: Target, paths: Sequence[str], edge_files: Collection[str])
         for path in paths
         if target.files[path].language or (_OTHER_SETTINGS.search(path) and path not in edge_files)
     ]
-    hinted = set(files_matching(target, code.examined, _HINT))
+    hinted = set(files_matching(reader.program, code.examined, _HINT))
     parsed = [path for path in code.examined if path in outlines and target.files[path].is_code]
     for path in sorted(hinted.difference(parsed)):
         _read_text(target, path, code)

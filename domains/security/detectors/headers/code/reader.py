@@ -33,7 +33,7 @@ class Reader:
         return Header(name, value, self.places.first_line(at.path, at.at), self.places.symbol(at.path, at.at))
 
     def is_mentioned(self, word: str) -> bool:
-        return bool(files_matching(self.program.target, self.program.outlines, rf"\b{word}\b"))
+        return bool(files_matching(self.program, self.program.outlines, rf"\b{word}\b"))
 
     def constant(self, term: Term | None) -> ir.Literal:
         """The term's value, or `UNKNOWN`. An option that is not given is None."""

@@ -14,6 +14,7 @@ from domains.security.detectors.headers.edges import directives, platforms
 from domains.security.detectors.headers.edges.caddy import caddy_edges
 from domains.security.detectors.headers.edges.nginx import Nginx
 from domains.security.detectors.headers.layers import Edge, MalformedError
+from domains.security.program import program_of
 
 _NGINX_PATH = re.compile(r"\.(conf|inc)(\.\w+)?$|nginx|sites-(available|enabled)/")
 _NOT_NGINX = re.compile(r"\.(md|rst|txt|ya?ml|json|toml|tf)$|dockerfile", re.IGNORECASE)
@@ -75,7 +76,7 @@ def find_edges(target: Target, paths: Sequence[str]) -> Edges:
     candidates = (
         path for path, name in names.items() if _NGINX_PATH.search(path) and not _NOT_NGINX.search(name)
     )
-    for path in files_matching(target, candidates, _NGINX_TEXT):
+    for path in files_matching(program_of(target), candidates, _NGINX_TEXT):
         with edges.reading(target, path):
             parsed[path] = directives.parse(path, target.text(path), directives.NGINX)
     edges.found += Nginx(parsed).edges()
