@@ -105,7 +105,8 @@ def recalled_outcome(program: Program, name: str, basis: object, check: Callable
 
     def check_all(_shared: None, _item: str) -> Sealed:
         outcome = check()
-        quoted = [step.place.path for match in outcome.matches for step in (match, *match.trace)]
+        quoted = [match.place.path for match in outcome.matches]
+        quoted += [step.place.path for match in outcome.matches for step in match.trace]
         return Sealed.of(outcome, program.target, quoted)
 
     with recalling(program, name, basis) as recall:
