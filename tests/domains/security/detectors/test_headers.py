@@ -233,3 +233,33 @@ def test_no_soup_of_directives_crashes_the_readers(project, words):
     text = f"server {{\n{' '.join(words)};\n}}"
     detectors = project.write({"site.conf": text, "Caddyfile": text}).report()["manifest"]["detectors"]
     assert [each["state"] for each in detectors if each["name"] == "headers"] == ["ran"]
+
+
+@pytest.mark.parametrize(
+    ("code", "is_flawed"),
+    [
+        ("if (list.includes(origin)) { ECHO; CREDENTIALS; }", False),
+        ("if (!list.includes(origin)) { ECHO; CREDENTIALS; }", True),
+        ("if (!list.includes(origin)) console.log(origin); ECHO; CREDENTIALS;", True),
+        ("if (origin && !list.includes(origin)) return next(); ECHO; CREDENTIALS;", False),
+        ("if (list.indexOf(origin) !== -1) { ECHO; } CREDENTIALS;", False),
+        ("const known = list.includes(origin); known && ECHO; CREDENTIALS;", False),
+        ("const host = new URL(origin).host; if (host === 'shop.net') { ECHO; } CREDENTIALS;", False),
+        ("if (await isKnown(req)) { ECHO; CREDENTIALS; }", False),
+        ("for (const each of list) { if (origin === each) ECHO; } CREDENTIALS;", False),
+        ("ECHO; if (list.includes(origin)) CREDENTIALS;", False),
+        ("ECHO; CREDENTIALS; if (!list.includes(origin)) return res.sendStatus(403);", False),
+        ("ECHO; CREDENTIALS; if (req.method === 'OPTIONS') return res.sendStatus(204);", True),
+        ("ECHO; CREDENTIALS; if (isPreflight(req)) return res.sendStatus(204);", True),
+        ("if (origin !== undefined) { ECHO; CREDENTIALS; }", True),
+        ("if (origin.endsWith('.shop.net')) { ECHO; CREDENTIALS; }", False),
+        ("if (origin.endsWith('shop.net')) { ECHO; CREDENTIALS; }", True),
+        ("if (origin.startsWith('https://shop.net')) { ECHO; CREDENTIALS; }", True),
+        ("if (origin.includes('shop.net')) { ECHO; CREDENTIALS; }", True),
+    ],
+)
+def test_an_echoed_origin_needs_a_test_that_keeps_strangers_out(project, code, is_flawed):
+    code = code.replace("ECHO", "res.set('Access-Control-Allow-Origin', origin)")
+    code = code.replace("CREDENTIALS", "res.set('Access-Control-Allow-Credentials', 'true')")
+    source = f"{EXPRESS}app.use(async (req, res, next) => {{ const origin = req.headers.origin; {code} }});"
+    assert rules(project, {"server.js": source}) == ["cors-any-origin"] * is_flawed

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from contract.code import ir
-from contract.code.terms import Term, last_name, terms_in, text_of
+from contract.code.terms import Term, last_name, text_of
+from domains.security.detectors.headers.code.origins import echoes_any_origin
 from domains.security.detectors.headers.code.reader import Reader
 from domains.security.detectors.headers.layers import (
     ALLOW_ORIGIN,
@@ -26,7 +27,8 @@ def direct_headers(terms: Sequence[Term], reader: Reader) -> Iterator[tuple[ir.F
         for name_node, value in _pairs(term):
             if (name := _header_name(name_node)) and not _header_name(value.node):
                 paired.add(name_node)
-                text = ECHO if name == ALLOW_ORIGIN and _echoes(value, reader) else reader.text(value)
+                is_echo = name == ALLOW_ORIGIN and echoes_any_origin(value, reader)
+                text = ECHO if is_echo else reader.text(value)
                 header = reader.header(name, text, term._replace(at=_span_of_name(term, name, reader)))
                 yield term.function, replace(header, is_partial=term.node in partial)
     for term in terms:
@@ -78,46 +80,3 @@ def _partial_rows(terms: Sequence[Term], reader: Reader) -> set[ir.Node]:
                 )
                 rows[is_general].update(reader.definitions.follow(row).node for row in spread)
     return rows[False] - rows[True]
-
-
-def _echoes(value: Term, reader: Reader) -> bool:
-    """Whether the value is the request's Origin, and its function does not look at that first."""
-    if not _is_origin(value, reader):
-        return False
-    body = value.function.body if value.function else []
-    tests = (
-        term.part(term.node.test)
-        for term in terms_in(body, value.path, value.function)
-        if isinstance(term.node, ir.If)
-    )
-    return not any(_may_check_origin(test, reader) for test in tests)
-
-
-def _may_check_origin(test: Term, reader: Reader) -> bool:
-    match test.node:
-        case ir.Not(value=value):
-            return _may_check_origin(test.part(value), reader)
-        case ir.Logical(left=left, right=right):
-            return any(_may_check_origin(test.part(side), reader) for side in (left, right))
-    if _is_origin(test, reader):
-        return False
-    match (test := reader.definitions.follow(test)).node:
-        case ir.Operation(operands=operands):
-            is_presence = any(isinstance(each, ir.Constant) and not each.value for each in operands)
-            inner = terms_in(operands, test.path, test.function)
-            return not is_presence and any(_is_origin(term, reader) for term in inner)
-    return isinstance(test.node, ir.Call | ir.Item)
-
-
-def _is_origin(term: Term, reader: Reader) -> bool:
-    term = reader.definitions.follow(term)
-    if isinstance(term.node, ir.Logical) and not term.node.conjunction:
-        term = reader.definitions.follow(term.part(term.node.left))
-    match term.node:
-        case (
-            ir.Call(arguments=[ir.Constant(value=str(name)), *_]) | ir.Item(key=ir.Constant(value=str(name)))
-        ):
-            return name.lower() in ("origin", "http_origin")
-        case ir.Member(owner=owner, name="origin"):
-            return last_name(owner) in ("headers", "header", "request")
-    return False

@@ -1,0 +1,7 @@
+import os
+
+DEBUG = "DEBUG" in os.environ
+MIDDLEWARE = ["corsheaders.middleware.CorsMiddleware"]
+CORS_ALLOW_CREDENTIALS = True
+if not DEBUG:
+    CORS_ALLOW_ALL_ORIGINS = True
