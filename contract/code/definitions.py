@@ -131,7 +131,8 @@ class Definitions:
     def _assignments_in(self, scope: ir.Node, body: Iterable[ir.Node], path: str) -> Assignments:
         if scope not in self._assignments:
             found = self._assignments[scope] = defaultdict(list)
-            for term in terms_in(body, path, scope if isinstance(scope, ir.Function) else None):
+            function = scope if isinstance(scope, ir.Function) else None
+            for term in terms_in(body, path, function, kinds={ir.Assign}):
                 match term.node:
                     case ir.Assign(target=ir.Name(name=name), value=value):
                         found[name].append(term.part(value))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
@@ -48,18 +48,27 @@ def last_name(node: ir.Node) -> str:
     return (text_of(node.key) or "") if isinstance(node, ir.Item) else ""
 
 
-def terms_in(nodes: Iterable[ir.Node], path: str, function: ir.Function | None) -> Iterator[Term]:
-    """The nodes and all within them, in the order of the source. Closures are not entered."""
-    pending: list[tuple[Any, ir.Span]] = [(list(nodes), function.at if function else 0)]
+def terms_in(
+    nodes: Iterable[ir.Node], path: str, function: ir.Function | None, kinds: Container[type] | None = None
+) -> Iterator[Term]:
+    """The nodes and all within them, or those of some `kinds`, as written. Closures are not entered."""
+    pending: list[tuple[Iterator[Any], ir.Span]] = [(iter(nodes), function.at if function else 0)]
     while pending:
-        item, at = pending.pop()
-        if isinstance(item, ir.Node):
-            at = getattr(item, "at", 0) or at
-            yield Term(item, path, function, at)
-            if type(item) in _LEAVES:
-                continue
-            item = astuple(item)
-        pending += [(part, at) for part in reversed(item) if isinstance(part, _BRANCHES)]
+        parts, outer = pending[-1]
+        for part in parts:
+            kind = type(part)
+            if kind in _NODES:
+                at = getattr(part, "at", 0) or outer
+                if kinds is None or kind in kinds:
+                    yield Term(part, path, function, at)
+                if kind not in _LEAVES:
+                    pending.append((iter(astuple(part)), at))
+                    break
+            elif (kind is list or kind is tuple) and part:
+                pending.append((iter(part), outer))
+                break
+        else:
+            pending.pop()
 
 
 def terms_of(module: ir.Module, path: str, wanted: Callable[[ir.Span], bool] | None = None) -> Iterator[Term]:
@@ -74,4 +83,4 @@ def terms_of(module: ir.Module, path: str, wanted: Callable[[ir.Span], bool] | N
 
 
 _LEAVES = frozenset({ir.Constant, ir.Name, ir.Import})
-_BRANCHES = (ir.Node, list, tuple)
+_NODES = frozenset(ir.Node.__subclasses__())
