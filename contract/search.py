@@ -35,7 +35,7 @@ def files_matching(program: Program, paths: Iterable[str], source: str) -> list[
     texts = [path for path in paths if target.files[path].digest]
     others = [path for path in texts if path not in program.outlines]
     for path in others:
-        target.reads.note(path)
+        target.recorder.note(path)
     found = set(_matching(target, others, source))
     if len(others) < len(texts):
         found.update(_modules_matching(program, source))

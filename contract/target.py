@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 from contract.decoding import decode
 from contract.errors import UnreadableFileError
 from contract.scan.cache import Cache, content_digest
-from contract.scan.reads import UNSETTLED, Reads
+from contract.scan.reads import UNSETTLED, Recorder
 from contract.scan.workers import Workers
 
 Built = TypeVar("Built")
@@ -58,16 +58,16 @@ class Target:
     """Where outside data, such as advisories, is to be read in place of the user's own."""
     fetch: Callable[[str], bytes] | None = None
     """Reads a file, if they are not those of the working tree."""
-    reads: Reads = field(default_factory=Reads, repr=False)
+    recorder: Recorder = field(default_factory=Recorder, repr=False)
     _built: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, repr=False)
 
     def read(self, path: str) -> bytes:
         """The file's bytes, or `UnreadableFileError`."""
-        self.reads.note(path)
+        self.recorder.note(path)
         try:
             return self._read(path)
         except UnreadableFileError:
-            self.reads.mask |= UNSETTLED
+            self.recorder.note(UNSETTLED)
             raise
 
     def _read(self, path: str) -> bytes:
@@ -89,7 +89,7 @@ class Target:
 
     def digest(self, path: str) -> str:
         """A hash of the file's content, or `UnreadableFileError`."""
-        self.reads.note(path)
+        self.recorder.note(path)
         file = self.files.get(path)
         return file.digest if file and file.digest else content_digest(self.read(path))
 
@@ -122,7 +122,7 @@ class Target:
             {},
             self.data,
             self.fetch,
-            self.reads,
+            self.recorder,
         )
 
 

@@ -8,12 +8,13 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from contract.code import ir
 from contract.code.language import Language, Resolver, language_named
+from contract.code.parts import Parts
 from contract.code.questions import Ground, question
 from contract.code.resolving import RecordedResolver
 from contract.errors import UnreadableFileError
@@ -66,6 +67,8 @@ class Program:
         self.outlines: dict[str, ir.Outline] = {}
         self.embedded: dict[str, ir.Outline] = {}
         self.skips: list[Skip] = []
+        self.answers: dict[tuple[str, ...], Any] = {}
+        self._parts: dict[str, Parts] = {}
         self._lowered: dict[str, _Lowered] = {}
         self._modules: dict[str, ir.Module] = {}
         self._resolvers: dict[str, Resolver] = {}
@@ -86,7 +89,7 @@ class Program:
 
     def note(self, path: str) -> None:
         """Record that the work in hand depends on a module."""
-        self.target.reads.note(path.removesuffix(_EMBEDDED))
+        self.target.recorder.note(path.removesuffix(_EMBEDDED))
 
     def note_all(self, pattern: str) -> None:
         """Record that it depends on which files have such a path, and on what they hold."""
@@ -94,6 +97,27 @@ class Program:
 
     def module(self, path: str) -> ir.Module:
         self.note(path)
+        return self._decoded(path)
+
+    def module_in_parts(self, path: str) -> ir.Module:
+        """The same module, of which the work in hand depends only on the parts that it goes on to use."""
+        if not self.target.cache.folder or path in self.embedded:
+            return self.module(path)
+        parts = self._parts.get(path) or self.parts(path)
+        self.target.recorder.current.reads.add(parts.head)
+        return parts.watched
+
+    def parts(self, path: str) -> Parts:
+        if path not in self._parts:
+            recorder = self.target.recorder
+            outer = recorder.begin()
+            try:
+                self._parts[path] = Parts(path, self._decoded(path), recorder, _digest_of_part.name)
+            finally:
+                recorder.end(outer)
+        return self._parts[path]
+
+    def _decoded(self, path: str) -> ir.Module:
         module = self._modules.get(path)
         if module is None:
             file = file_of(path)
@@ -220,6 +244,12 @@ def _files_defining(program: Program, name: str, package: str) -> list[str]:
 @question(by_shape)
 def _classes_defining(program: Program, method: str, language: str) -> list[MethodHome]:
     return program.methods.get((method, language), [])
+
+
+@question(is_local=True)
+def _digest_of_part(program: Program, path: str, part: str) -> str:
+    file = program.target.files[path]
+    return f"{file.language} {file.role} {program.parts(path).digest(part)}"
 
 
 @question()

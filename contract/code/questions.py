@@ -1,4 +1,4 @@
-"""Questions about a program as a whole. Asking one is recorded, so that it can be asked again later."""
+"""Questions about a program. Whoever asks one depends on its answer, and not on how that was found."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from contract.scan.reads import UNSETTLED
+
 if TYPE_CHECKING:
     from contract.code.program import Program
 
 Answer = TypeVar("Answer")
 Ground = Callable[["Program"], str]
+"""A digest. While it stays the same, so do a question's answers, and they are not worked out again."""
 
 QUESTIONS: dict[str, Question[Any]] = {}
 
@@ -18,20 +21,37 @@ QUESTIONS: dict[str, Question[Any]] = {}
 @dataclass(frozen=True, eq=False)
 class Question(Generic[Answer]):
     name: str
-    answer: Callable[..., Answer]
+    find: Callable[..., Answer]
     ground: Ground | None
-    """While this digest stays the same, so do the answers, and they are not worked out again."""
+    is_local: bool
+    """Whether its first argument is a file, and nothing else decides the answer."""
 
     def __call__(self, program: Program, *arguments: str) -> Answer:
-        return program.target.reads.ask(self.name, arguments, self.answer, program)
+        recorder, asked = program.target.recorder, (self.name, *arguments)
+        recorder.note(asked)
+        if asked in program.answers:
+            known: Answer = program.answers[asked]
+            return known
+        outer = recorder.begin()
+        try:
+            answer = self.find(program, *arguments)
+        finally:
+            is_settled = UNSETTLED not in recorder.end(outer).reads
+            if not is_settled:
+                recorder.note(UNSETTLED)
+        if is_settled:
+            program.answers[asked] = answer
+        return answer
 
 
-def question(ground: Ground | None = None) -> Callable[[Callable[..., Answer]], Question[Answer]]:
+def question(
+    ground: Ground | None = None, *, is_local: bool = False
+) -> Callable[[Callable[..., Answer]], Question[Answer]]:
     """Make a question of `function(program, *strings)`, whose answer is plain data that nobody alters."""
 
     def register(function: Callable[..., Answer]) -> Question[Answer]:
         name = f"{function.__module__}.{function.__qualname__}"
-        made = QUESTIONS[name] = Question(name, function, ground)
+        made = QUESTIONS[name] = Question(name, function, ground, is_local)
         return made
 
     return register

@@ -1,5 +1,7 @@
 """Keep the results of work from scan to scan, and redo only those that a change reaches."""
 
+import zlib
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -11,35 +13,43 @@ from contract.code.questions import QUESTIONS
 from contract.outcome import Outcome
 from contract.scan.cache import content_digest
 from contract.scan.facts import VERSIONS_KEPT_PER_FILE, file_versions
-from contract.scan.reads import FIRST_FILE_BIT, UNSETTLED, Asked, condensed
+from contract.scan.reads import UNSETTLED, Footprint, Read
 from contract.scan.sealing import Sealed
-from contract.target import Target
 
 Shared = TypeVar("Shared")
 Result = TypeVar("Result")
+_Answers = dict[tuple[str, ...], bytes]
 
-# Masks are held for every step of an analysis, so beyond this many, files share bits.
-MOST_FILE_BITS = 8192
+_ANSWERS = msgspec.msgpack.Decoder(_Answers)
 
 
 class _Kept(msgspec.Struct, array_like=True, gc=False):
     reads: bytes
+    """The number of each. Where two share a number, some work is redone for nothing."""
     result: msgspec.Raw
+
+
+class _Shelf(msgspec.Struct, array_like=True, gc=False):
+    """Answers that have one ground, and so need not be decoded while that stands."""
+
+    ground: str
+    answers: msgspec.Raw
 
 
 class _Table(msgspec.Struct, array_like=True):
     """It is stored whole, so scans that run at once cannot leave a mixture."""
 
-    files: dict[str, str] = {}
-    """The version of each. Its position gives its bit, so one that has gone keeps its place."""
-    grounds: dict[str, str] = {}
-    answers: dict[str, dict[tuple[str, ...], tuple[bytes, int]]] = {}
+    versions: dict[str, str] = {}
+    by_question: dict[str, _Shelf] = {}
+    by_file: dict[str, _Shelf] = {}
     results: dict[str, _Kept] = {}
 
 
 class Recall:
-    def __init__(self, target: Target, table: _Table) -> None:
-        self._target, self._table = target, table
+    def __init__(self, program: Program, table: _Table) -> None:
+        self._program, self._table = program, table
+        self._numbers: dict[Read, int] = {}
+        self._unshelved: _Answers = {}
         self.has_news = False
 
     def each(
@@ -51,53 +61,71 @@ class Recall:
         label: str = "",
     ) -> list[Result]:
         """`work(prepare(items_to_do), item)` for each item. If all are known, `prepare` is not called."""
-        target, results = self._target, self._table.results
-        keys = [f"{work.__qualname__} {item}" for item in items]
-        if due := [item for item, key in zip(items, keys, strict=True) if key not in results]:
+        target, results = self._program.target, self._table.results
+        keys = {item: f"{work.__name__} {item}" for item in items}
+        if due := [item for item, key in keys.items() if key not in results]:
             self.has_news = True
-            target.reads.mask = 0
+            outer = target.recorder.begin()
             shared = prepare(due)
-            for_all = target.reads.mask
-            self._enter(_newly_asked(target))
-            done = target.workers.map(_watched, (target, work, shared), due)
-            for number, (item, (result, own, asked)) in enumerate(zip(due, done, strict=True), 1):
-                mask = own | for_all
-                reads = mask.to_bytes((mask.bit_length() + 7) // 8)
-                results[f"{work.__qualname__} {item}"] = _Kept(reads, msgspec.Raw(result))
-                self._enter(asked)
+            job = self, work, shared, target.recorder.end(outer)
+            for index, (reads, result, answers) in enumerate(target.workers.map(Recall._do, job, due)):
+                results[keys[due[index]]] = _Kept(reads, msgspec.Raw(result))
+                self._unshelved |= answers
                 if label:
-                    target.progress(label, number, len(due))
+                    target.progress(label, index + 1, len(due))
         decoder = msgspec.msgpack.Decoder(result_type)
-        return [decoder.decode(results[key].result) for key in keys]
+        return [decoder.decode(results[keys[item]].result) for item in items]
 
-    def _enter(self, questions: Iterable[Asked]) -> None:
-        for asked in questions:
-            self._table.answers.setdefault(asked.question, {})[asked.arguments] = asked.answer, asked.bit
+    @staticmethod
+    def _do(
+        job: tuple["Recall", Callable[[Any, str], object], Any, Footprint], item: str
+    ) -> tuple[bytes, bytes, _Answers]:
+        """What the work read, its result, and the answers that this process has not yet passed on."""
+        self, work, shared, preparation = job
+        program, numbers = self._program, self._numbers
+        recorder = program.target.recorder
+        outer = recorder.begin()
+        recorder.use(preparation)
+        result = msgspec.msgpack.encode(work(shared, item))
+        footprint = recorder.end(outer)
+        reads = _without_repeats(footprint.flattened()) if program.target.cache.folder else set()
+        new = reads.difference(numbers)
+        numbers |= {read: _number(read) for read in new}
+        answers = {read: _answer(program, read) for read in new if isinstance(read, tuple)}
+        return array("I", map(numbers.__getitem__, reads)).tobytes(), result, answers
+
+    def encoded(self) -> bytes:
+        table, arrivals = self._table, dict[tuple[bool, str], _Answers]()
+        for asked, answer in self._unshelved.items():
+            is_local = QUESTIONS[asked[0]].is_local
+            arrivals.setdefault((is_local, asked[1] if is_local else asked[0]), {})[asked] = answer
+        for (is_local, name), answers in arrivals.items():
+            shelves = table.by_file if is_local else table.by_question
+            earlier = _ANSWERS.decode(shelves[name].answers) if name in shelves else {}
+            ground = table.versions[name] if is_local else _ground(self._program, name)
+            shelves[name] = _Shelf(ground, msgspec.Raw(msgspec.msgpack.encode(earlier | answers)))
+        return msgspec.msgpack.encode(table)
 
 
 @contextmanager
 def recalling(program: Program, name: str, basis: object = None) -> Iterator[Recall]:
     """`basis` is plain data that stands for whatever else the work depends on, such as its rules.
 
-    The work may learn of the program only through the content of files, and through questions. Whatever
-    it remembers between items must be made inside this block, and must keep to the rule of `Reads`.
+    The work may learn of the target only from the content of files, from the program's methods and from
+    questions. Whatever it remembers between items must keep to the rule of `Recorder`.
     """
     target = program.target
     key = f"recall {name} {target.root} {content_digest(msgspec.msgpack.encode(basis))}"
     stored = target.cache.get_many([key])
     table = msgspec.msgpack.decode(stored[key], type=_Table) if stored else _Table()
-    if len(table.files) > VERSIONS_KEPT_PER_FILE * len(target.files):
+    # Answers that nothing needs any more pile up, so once in a while it starts afresh.
+    if len(table.versions) > VERSIONS_KEPT_PER_FILE * len(target.files):
         table = _Table()
-    bits = _forget_what_changed(program, table)
-    recall = Recall(target, table)
-    target.reads.begin(bits if target.cache.folder else {})
-    try:
-        yield recall
-    finally:
-        target.reads.begin({})
-    if recall.has_news and target.cache.folder:
-        table.grounds = {name: _ground(program, name) for name in table.answers}
-        target.cache.put_many({key: msgspec.msgpack.encode(table)})
+    has_changed = _forget_what_changed(program, table)
+    recall = Recall(program, table)
+    yield recall
+    if (recall.has_news or has_changed) and target.cache.folder:
+        target.cache.put_many({key: recall.encoded()})
 
 
 def recalled_outcome(program: Program, name: str, basis: object, check: Callable[[], Outcome]) -> Outcome:
@@ -114,47 +142,60 @@ def recalled_outcome(program: Program, name: str, basis: object, check: Callable
     return sealed.open(program.target, Outcome)
 
 
-def _forget_what_changed(program: Program, table: _Table) -> dict[str, int]:
-    """Brings the table up to the target, and returns the bit of each file."""
-    states = program.target.shared(file_versions)
-    files = dict.fromkeys(table.files, "") | states
-    bits = {path: FIRST_FILE_BIT + index % MOST_FILE_BITS for index, path in enumerate(files)}
-    stale = {bits[path] for path, state in table.files.items() if files[path] != state}
-    table.files = files
-    for name, answers in table.answers.items():
-        if name not in QUESTIONS:
-            stale.update(bit for _, bit in answers.values())
-        elif not table.grounds[name] or table.grounds[name] != _ground(program, name):
-            answer = QUESTIONS[name].answer
-            for arguments, (known, bit) in answers.items():
-                if bit not in stale and condensed(answer(program, *arguments)) != known:
-                    stale.add(bit)
-    table.answers = {
-        name: {arguments: known for arguments, known in answers.items() if known[1] not in stale}
-        for name, answers in table.answers.items()
-        if name in QUESTIONS
-    }
-    mask = sum(1 << bit for bit in stale) | UNSETTLED
+def _forget_what_changed(program: Program, table: _Table) -> bool:
+    """Bring the table up to the program, and tell whether that took work which is worth saving."""
+    versions = dict.fromkeys(table.versions, "") | program.target.shared(file_versions)
+    stale: list[Read] = [path for path, version in table.versions.items() if versions[path] != version]
+    table.versions = versions
+    grounds = [(shelf, versions[path]) for path, shelf in table.by_file.items()]
+    grounds += [(shelf, _ground(program, name)) for name, shelf in table.by_question.items()]
+    has_changed = False
+    for shelf, ground in grounds:
+        if not ground or shelf.ground != ground:
+            has_changed |= shelf.ground != ground
+            stale += _ask_again(program, shelf)
+            shelf.ground = ground
+    numbers = {_number(read) for read in (UNSETTLED, *stale)}
     table.results = {
-        key: kept for key, kept in table.results.items() if not int.from_bytes(kept.reads) & mask
+        key: kept
+        for key, kept in table.results.items()
+        if numbers.isdisjoint(memoryview(kept.reads).cast("I"))
     }
-    return bits
+    return has_changed
+
+
+def _ask_again(program: Program, shelf: _Shelf) -> Iterable[Read]:
+    """Takes the answers that have changed off the shelf, and returns their questions."""
+    answers = _ANSWERS.decode(shelf.answers)
+    standing = {
+        asked: answer
+        for asked, answer in answers.items()
+        if asked[0] in QUESTIONS and _answer(program, asked) == answer
+    }
+    if len(standing) < len(answers):
+        shelf.answers = msgspec.Raw(msgspec.msgpack.encode(standing))
+    return answers.keys() - standing.keys()
+
+
+def _answer(program: Program, asked: tuple[str, ...]) -> bytes:
+    question = QUESTIONS[asked[0]]
+    if question.is_local and asked[1] not in program.outlines:
+        return b""
+    encoded = msgspec.msgpack.encode(question(program, *asked[1:]))
+    return bytes.fromhex(content_digest(encoded))
 
 
 def _ground(program: Program, name: str) -> str:
-    ground = QUESTIONS[name].ground
+    ground = QUESTIONS[name].ground if name in QUESTIONS else None
     return ground(program) if ground else ""
 
 
-def _watched(
-    job: tuple[Target, Callable[[Any, str], object], Any], item: str
-) -> tuple[bytes, int, list[Asked]]:
-    target, work, shared = job
-    target.reads.mask = 0
-    result = msgspec.msgpack.encode(work(shared, item))
-    return result, target.reads.mask, _newly_asked(target)
+def _without_repeats(reads: set[Read]) -> set[Read]:
+    """Whoever has read all of a file needs no answer about it."""
+    return {
+        read for read in reads if type(read) is str or not (QUESTIONS[read[0]].is_local and read[1] in reads)
+    }
 
 
-def _newly_asked(target: Target) -> list[Asked]:
-    asked, target.reads.newly_asked = target.reads.newly_asked, []
-    return asked
+def _number(read: Read) -> int:
+    return zlib.crc32((read if isinstance(read, str) else "\0".join(read)).encode(errors="surrogatepass"))

@@ -32,7 +32,7 @@ class Classes:
         return None if index is None else self.at(function.path, index)
 
     def at(self, path: str, index: int) -> ClassRef:
-        definition = self._engine.program.module(path).classes[index]
+        definition = self._engine.program.module_in_parts(path).classes[index]
         wholes = self._names.expression(path, definition.part_of).referents if definition.part_of else ()
         return next((whole for whole in wholes if isinstance(whole, ClassRef)), ClassRef(path, definition))
 
@@ -108,7 +108,7 @@ class Classes:
     def written_field(self, own: ClassRef, name: str) -> Value | None:
         """What any method may have stored in a field of an object that was made out of sight."""
         writers = [
-            FunctionRef(known.path, self._engine.program.module(known.path).functions[index])
+            FunctionRef(known.path, self._engine.program.module_in_parts(known.path).functions[index])
             for known in self._own_lineage(own)
             for index in known.definition.writers.get(name, ())
         ]

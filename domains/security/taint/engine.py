@@ -34,7 +34,7 @@ class Engine:
         self.program = program
         self.kinds = models.kinds
         self.catalog = models.catalog
-        self.memo = Memo(program.target.reads)
+        self.memo = Memo(program.target.recorder)
         self.project = Project(program)
         self.names = Names(self)
         self.classes = Classes(self)
@@ -44,11 +44,11 @@ class Engine:
         self._units: dict[str, tuple[ir.Module, Language, Catalog]] = {}
 
     def unit(self, path: str) -> tuple[ir.Module, Language, Catalog]:
-        self.program.note(path)
+        module = self.program.module_in_parts(path)
         unit = self._units.get(path)
         if unit is None:
             language = self.program.language(path)
-            unit = self._units[path] = self.program.module(path), language, self.catalog(language)
+            unit = self._units[path] = module, language, self.catalog(language)
         return unit
 
     def frame(
@@ -91,7 +91,7 @@ class Engine:
 
     def set_by_functions(self, path: str, name: str) -> Value:
         """What a module's functions may have assigned to one of its variables."""
-        module = self.program.module(path)
+        module = self.program.module_in_parts(path)
         summaries = [
             self.general_summary(FunctionRef(path, module.functions[index])) for index in module.rebound[name]
         ]

@@ -67,7 +67,7 @@ class Surface:
     def _offer_bindings(self, frame: Frame, path: str, depth: int) -> None:
         if not frame.engine.program.has(path):
             return
-        names, module = frame.engine.names, frame.engine.program.module(path)
+        names, module = frame.engine.names, frame.engine.program.module_in_parts(path)
         bindings = module.namespace.bindings
         for name in [ir.EXPORTS] if ir.EXPORTS in bindings else bindings:
             value = (

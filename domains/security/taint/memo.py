@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
-from contract.scan.reads import Reads
+from contract.scan.reads import Footprint, Recorder
 
 T = TypeVar("T")
 
@@ -31,12 +31,12 @@ class _Kept(NamedTuple):
     height: int
     cycle: frozenset[Hashable]
     rests_on_cycle: bool
-    reads: int
+    footprint: Footprint
 
 
 class Memo:
-    def __init__(self, reads: Reads) -> None:
-        self._reads = reads
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
         self._kept: dict[Hashable, _Kept] = {}
         # Each computation under way, with its number in order of starting.
         self._active: dict[Hashable, int] = {}
@@ -62,7 +62,7 @@ class Memo:
         if kept and depth + kept.height <= MOST_DEPTH and not (kept.cycle and self._is_inside(kept.cycle)):
             self._deepest = max(self._deepest, depth + kept.height)
             self._cycles_met += kept.rests_on_cycle
-            self._reads.mask |= kept.reads
+            self._recorder.use(kept.footprint)
             result = kept.result
             return result
         if key in active:
@@ -88,12 +88,12 @@ class Memo:
         )
         self._earliest, self._deepest = _UNBOUND, depth + 1
         cycles_met = self._cycles_met
-        reads = self._reads
-        outer_reads, reads.mask = reads.mask, 0
+        outer = self._recorder.begin()
         try:
             result = compute(*arguments)
         finally:
-            own_reads, reads.mask = reads.mask, reads.mask | outer_reads
+            footprint = self._recorder.end(outer)
+            self._recorder.use(footprint)
         del active[key]
         if self._earliest < number:
             self._provisional[key] = result, self._earliest
@@ -103,7 +103,7 @@ class Memo:
                 self._provisional.popitem()[0] for _ in range(len(self._provisional) - outer_provisional)
             ]
             self._kept[key] = _Kept(
-                result, self._deepest - depth, frozenset(members), self._cycles_met > cycles_met, own_reads
+                result, self._deepest - depth, frozenset(members), self._cycles_met > cycles_met, footprint
             )
             self._earliest = outer_earliest
         self._deepest = max(self._deepest, outer_deepest)

@@ -38,7 +38,7 @@ class Names:
         if not self._engine.program.has(path):
             homes = self._engine.program.files_defining(name, path)
             return join_all([self.in_module(home, name) or UNKNOWN for home in homes]) if homes else None
-        module = self._engine.program.module(path)
+        module = self._engine.program.module_in_parts(path)
         if name in module.namespace.bindings:
             return self._memo.get((path, name), self._bound, path, module.namespace, name, None)
         if module.wildcards:
@@ -79,7 +79,7 @@ class Names:
         module = value.referents[0] if len(value.referents) == 1 else None
         if not isinstance(module, ModuleRef) or not self._engine.program.has(module.path):
             return value
-        namespace = self._engine.program.module(module.path).namespace
+        namespace = self._engine.program.module_in_parts(module.path).namespace
         assigned = [namespace.body[position] for position in namespace.bindings.get(ir.EXPORTS, ())]
         if not any(_assigns_code(statement) for statement in assigned):
             return value

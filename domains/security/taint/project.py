@@ -33,7 +33,7 @@ class Project:
         return _is_imported(self._program, libraries, language.name)
 
     def file_imports(self, path: str, libraries: Iterable[str]) -> bool:
-        return not _imported_by(self._program, path).isdisjoint(libraries)
+        return not _imported_by(self._program, path).keys().isdisjoint(libraries)
 
     def mentions(self, path: str, function: ir.Function | None, words: re.Pattern[str]) -> bool:
         """Whether a name or a one-word string in the function has one of the words."""
@@ -99,18 +99,20 @@ def _all_imported(program: Program, language: str) -> dict[str, None]:
     names = {
         external_name(specifier) for specifier in {each for outline in own for each, _ in outline.imports}
     }
-    return dict.fromkeys(sorted(_with_packages(names)))
+    return _with_packages(names)
 
 
-def _imported_by(program: Program, path: str) -> set[str]:
-    resolver = program.resolver(program.language(path))
-    return _with_packages(
-        {resolver.external_name(specifier) for specifier, _ in program.outline(path).imports}
-    )
+@question(by_shape)
+def _imported_by(program: Program, path: str) -> dict[str, None]:
+    if not program.has(path):
+        return {}
+    external_name = program.own_resolver(program.language(path).name).external_name
+    return _with_packages({external_name(specifier) for specifier, _ in program.outline(path).imports})
 
 
-def _with_packages(names: set[str]) -> set[str]:
-    return names | {name.partition(".")[0] for name in names}
+def _with_packages(names: set[str]) -> dict[str, None]:
+    """In order, since answers are compared."""
+    return dict.fromkeys(sorted(names | {name.partition(".")[0] for name in names}))
 
 
 def _dotted_name(function: FunctionRef) -> str:

@@ -42,7 +42,7 @@ def get_member(
 def _defined_in(frame: Frame, referent: object) -> list[str]:
     """The names of its own functions and classes."""
     if isinstance(referent, ModuleRef) and frame.engine.program.has(referent.path):
-        module = frame.engine.program.module(referent.path)
+        module = frame.engine.program.module_in_parts(referent.path)
         names = [definition.symbol for definition in (*module.functions, *module.classes)]  # type: ignore[attr-defined]
         return [name for name in names if name in module.namespace.bindings]
     if isinstance(referent, Instance | ClassRef):
