@@ -12,7 +12,7 @@ from contract.scan.cache import Cache, content_digest
 from contract.selection.languages import language_of
 from contract.selection.listing import Listing, list_files, spelled_out
 from contract.selection.probes import Probe, probe_blobs, probe_files
-from contract.selection.roles import role_by_path
+from contract.selection.roles import is_compiled, role_by_path
 from contract.selection.scope import Scope, is_under
 from contract.selection.snapshots import Snapshot
 from contract.target import Role, SourceFile
@@ -71,6 +71,13 @@ def take_inventory(
     files, states = {}, []
     for path, probe in probes.items():
         role = _role(path, probe, scope, include)
+        if (
+            role == "source"
+            and is_compiled(path, probes)
+            and "generated" not in include
+            and path not in scope.paths
+        ):
+            role = "generated"
         if role != "source" and path in earlier:
             role = "source" if earlier[path].role == "source" else role
         file = files[path] = SourceFile(path, probe.language, role, probe.size, probe.digest)

@@ -1,6 +1,7 @@
 """Tell a project's own source from its tests and from vendored, generated and minified code."""
 
 import re
+from collections.abc import Container
 
 from contract.target import Role
 
@@ -42,6 +43,12 @@ _TERMS = re.compile(rb"licen[cs]e|copyright|\(c\)", re.IGNORECASE)
 def role_by_path(path: str) -> Role:
     rooted = f"/{path}"
     return next((role for role, pattern in _PATH_PATTERNS.items() if pattern.search(rooted)), "source")
+
+
+def is_compiled(path: str, paths: Container[str]) -> bool:
+    """Whether it is what TypeScript's compiler wrote beside its source."""
+    stem = path.removesuffix(".js")
+    return stem != path and f"{stem}.ts" in paths and (f"{path}.map" in paths or f"{stem}.d.ts" in paths)
 
 
 def role_by_content(content: bytes, language: str | None, path: str) -> Role:

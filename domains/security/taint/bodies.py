@@ -14,7 +14,7 @@ from domains.security.taint.referents import FunctionRef
 from domains.security.taint.statements import Exit, Interpreter
 from domains.security.taint.summaries import Context, Proof, Summary, values_of
 from domains.security.taint.types import typed
-from domains.security.taint.values import NOTHING, UNKNOWN, Fact, Value, join_all
+from domains.security.taint.values import NOTHING, UNKNOWN, Fact, Shape, Value, join_all
 
 if TYPE_CHECKING:
     from domains.security.taint.engine import Engine
@@ -82,14 +82,18 @@ def _give_declared_types(frame: Interpreter, function: FunctionRef) -> None:
 
 def _watch(frame: Interpreter, names: list[str]) -> list[int]:
     """Watch the checks on the arguments that are tainted, and return their positions."""
-    watched = [index for index, name in enumerate(names) if frame.variables[name].taints]
+    watched = [index for index, name in enumerate(names) if _is_checkable(frame.variables[name])]
     for index in watched:
         # A copy that is never rebound shows, at each exit, what the body has proved about the argument.
         value, witness = frame.variables[names[index]], _witness(index)
-        frame.variables[witness] = Value(value.taints)
+        frame.variables[witness] = Value(value.all_taints)
         view = Fact((witness, frame.stamp(witness)), frame.kinds.injection)
         frame.variables[names[index]] = replace(value, views=(view,))
     return watched
+
+
+def _is_checkable(value: Value) -> bool:
+    return bool(value.taints or (value.inner and value.shape is Shape.SEQUENCE))
 
 
 def _witness(index: int) -> str:

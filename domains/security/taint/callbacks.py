@@ -52,6 +52,24 @@ def forward(frame: Frame, _flow: Flow, call: Invocation, callee: Value | None) -
     return frame.call(callee or UNKNOWN, forwarded)
 
 
+def emit(frame: Frame, _flow: Flow, call: Invocation, emitter: Value | None, event: Value | None) -> Value:
+    """Call the listeners that `listen` has stored, with the arguments after the event's name."""
+    if listeners := emitter and event and emitter.field(f"%on {event.text}"):
+        frame.call(listeners, Invocation(call.at, call.arguments[1:], {}, more=call.more))
+        frame.is_live = True
+    return UNKNOWN
+
+
+def listen(
+    frame: Frame, _flow: Flow, call: Invocation, emitter: Value, event: Value | None, listener: Value | None
+) -> Value:
+    if event and event.text and listener and call.receiver_place:
+        key = f"%on {event.text}"
+        emitter = with_field(emitter, key, join(emitter.field(key) or listener, listener))
+        frame.write_back(call.receiver_place, emitter)
+    return emitter
+
+
 def partial(_frame: Frame, _flow: Flow, call: Invocation, callee: Value | None) -> Value:
     """A function that remembers the arguments that follow it."""
     return _remembering(callee, _after(call, callee), call.keywords) if callee else UNKNOWN

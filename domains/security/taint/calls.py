@@ -63,9 +63,12 @@ def call_method(frame: Frame, owner: Value, name: str, invocation: Invocation) -
     results = _call_overrides(
         frame, owner, name, invocation, _MOST_OVERRIDES if carries_taint else _FEW_OVERRIDES
     )
-    if any([_is_callable(referent) for referent in callee.referents]):
-        return _with_overrides(frame, call(frame, callee, invocation), results, owner, name)
     api = frame.catalog.any_object.members.get(name)
+    is_foreign = api and not frame.language.explicit_receiver and len(owner.referents) > 1
+    if any(
+        [_is_callable(other) and not (is_foreign and other is Foreign.CODE) for other in callee.referents]
+    ):
+        return _with_overrides(frame, call(frame, callee, invocation), results, owner, name)
     if api and api.call:
         result = library.apply(frame, api.call, invocation)
         # A sink alone does not say what the call is, so the project's own methods may still be meant.

@@ -92,6 +92,7 @@ class Catalog:
         conventions = [convention for file in files for convention in file.conventions]
         self.conventions = [convention for convention in conventions if not convention.exports]
         self.export_conventions = [convention for convention in conventions if convention.exports]
+        self.strict_dollar = any(file.strict_dollar for file in files)
         self.contexts = [context for file in files for context in file.contexts]
         self._words = [word for file in files for word in file.words]
         self._words_by_name: dict[str, list[Word]] = {}

@@ -174,6 +174,8 @@ def _enter_function(
 ) -> None:
     definition = function.function
     route = registrar.route if registrar else None
+    if style.receiver and definition.receiver and definition.owner is None:
+        callee = with_field(callee, RECEIVER, frame.catalog.api(style.receiver).value)
     callee = with_receiver(frame, function, callee)
     ambient = {}
     if style.responds and responds:

@@ -60,6 +60,11 @@ class Evaluator(Frame):
         guards.assume(self, test.if_true if outcome else test.if_false)
         return True
 
+    def sides(self, test: Value) -> list[tuple[bool, Variables]]:
+        """The sides of a test that can be taken, made at once since one may rebind what was checked."""
+        start = self.variables
+        return [(outcome, self.variables) for outcome in (True, False) if self.branch(start, test, outcome)]
+
     def _constant(self, node: ir.Constant) -> Value:
         return Value(constant=node.value)
 
@@ -184,14 +189,13 @@ class Evaluator(Frame):
         )
 
     def _conditional(self, node: ir.Conditional) -> Value:
-        test, start = guards.as_test(self, node.test), self.variables
         values, outcomes = [], []
-        for outcome, side in ((True, node.then), (False, node.otherwise)):
-            if self.branch(start, test, outcome):
-                value = self.evaluate(side)
-                if self.is_live:
-                    values.append(value)
-                    outcomes.append(self.variables)
+        for outcome, variables in self.sides(guards.as_test(self, node.test)):
+            self.variables, self.is_live = variables, True
+            value = self.evaluate(node.then if outcome else node.otherwise)
+            if self.is_live:
+                values.append(value)
+                outcomes.append(self.variables)
         self.rejoin(outcomes)
         return join_all(values)
 
@@ -211,11 +215,15 @@ class Evaluator(Frame):
             key, value = self.evaluate(key_node) if key_node else None, self.evaluate(value_node)
             if key and key.key is not None:
                 self.named(key.key, value, node.at)
-                known[key.key] = value
+                known[key.key] = self._under_key(key.key, value) if value.is_tainted else value
                 continue
             result, known = containers.updated(result, holding(EMPTY_MAPPING, known, None)), {}
             result = containers.stored(result, key, value) if key else containers.updated(result, value)
         return holding(result, {**(result.fields or {}), **known}, result.rest)
+
+    def _under_key(self, key: Key, value: Value) -> Value:
+        cleans = [facet for word in self.catalog.words_for(str(key)) for facet in word.cleans]
+        return self.kinds.cleaned(value, self.kinds.mask(cleans)) if cleans else value
 
     def _closure(self, node: ir.Closure) -> Value:
         function = self.module.functions[node.function]

@@ -171,7 +171,15 @@ class Frame(abc.ABC):
         is_object = any(isinstance(referent, Instance) for referent in value.referents)
         return merge(value.taints, self.kinds.guessed(shown) if is_object else shown)
 
-    def reach(self, kind: str, value: Value, at: ir.Span, marks: int = 0, certain: bool = False) -> None:
+    def reach(
+        self,
+        kind: str,
+        value: Value,
+        at: ir.Span,
+        marks: int = 0,
+        certain: bool = False,
+        path: str | None = None,
+    ) -> None:
         """Note that a value arrives at a sink of a kind, or of one facet of it."""
         facets, kind = self.kinds.masks[kind], kind.partition(".")[0]
         for taint in self.content(value):
@@ -179,7 +187,7 @@ class Frame(abc.ABC):
             if certain and taint.guesses:
                 continue
             if wanted is not None and taint.live & facets and not (wanted | marks) & ~taint.live:
-                add_hit(self.hits, Hit(kind, self.path, at, taint))
+                add_hit(self.hits, Hit(kind, path or self.path, at, taint))
 
     def named(self, name: Key | None, value: Value, at: ir.Span) -> None:
         """Note that a value is given a name, which may say that it is used as a secret."""

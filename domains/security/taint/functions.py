@@ -76,6 +76,7 @@ def _call(
         invocation.at,
         f"passed to `{definition.name}`",
         bool(summary.hits) and _has_sink(values),
+        frame.kinds,
     )
     for hit in summary.hits:
         add_hit(frame.hits, site.hit(hit))

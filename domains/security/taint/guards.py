@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec.structs import replace
 
 from contract.code import ir
@@ -11,6 +13,7 @@ from domains.security.taint.invocation import Invocation
 from domains.security.taint.schema import Guard
 from domains.security.taint.values import CHECKED, Fact, Facts, Key, Value, holding
 
+_FINAL_DOLLAR = re.compile(r"(?<!\\)\$$")
 _ASCII = frozenset(map(chr, range(128)))
 
 
@@ -80,5 +83,7 @@ def _cleaned_by_pattern(frame: Frame, guard: Guard, pattern: str) -> int:
 
 
 def safe_if_matching(frame: Frame, pattern: str, anchored_start: bool, anchored_end: bool) -> int:
+    if frame.catalog.strict_dollar:
+        pattern = _FINAL_DOLLAR.sub(r"\\Z", pattern)
     admitted = regexes.characters_admitted(pattern, anchored_start, anchored_end)
     return 0 if admitted is None else frame.kinds.safe_without(_ASCII - admitted)

@@ -26,6 +26,8 @@ class Hit(msgspec.Struct, frozen=True, eq=False, gc=False):
     entry: Step | None = None
     provided: str | None = None
     caller: tuple[str, ir.Span] | None = None
+    # The number of calls between here and the sink.
+    depth: int = 0
 
     @property
     def strength(self) -> tuple[bool, int]:

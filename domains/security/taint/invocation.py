@@ -9,7 +9,8 @@ import msgspec
 
 from contract.code import ir
 from domains.security.taint import containers
-from domains.security.taint.referents import Instance
+from domains.security.taint.catalog import Api
+from domains.security.taint.referents import Instance, Referent
 from domains.security.taint.schema import ANY_KEY, ANY_VALUE, Selector
 from domains.security.taint.values import KEYS, UNKNOWN, Shape, Value, holding, join, join_all, unkeyed
 
@@ -93,9 +94,7 @@ class Invocation(msgspec.Struct, eq=False, gc=False):
                 value = containers.any_value(value)
             elif step == ANY_KEY:
                 value = containers.any_key(value)
-            elif isinstance(step, str) and any(
-                isinstance(referent, Instance) for referent in value.referents
-            ):
+            elif isinstance(step, str) and any(_defines(referent, step) for referent in value.referents):
                 value = frame.member(value, step, self.at)
             else:
                 value = value.field(step) or (unkeyed(value) if value.taints or value.rest else None)
@@ -132,6 +131,13 @@ class Invocation(msgspec.Struct, eq=False, gc=False):
             case name if name.startswith("%"):
                 return frame.variables.get(name)
         return None
+
+
+def _defines(referent: Referent, step: str) -> bool:
+    """Whether a step is a member to be read as code would read it, and not merely a field."""
+    if isinstance(referent, Api):
+        return step.startswith("%") and any(api and step in api.members for api in (referent, referent.base))
+    return isinstance(referent, Instance)
 
 
 def bind_parameters(

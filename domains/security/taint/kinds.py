@@ -31,6 +31,7 @@ class Kinds:
     def __init__(self, files: Iterable[ModelFile], interests: Iterable[Interest]) -> None:
         self.masks: dict[str, int] = {}
         self.sinks: set[str] = set()
+        self.wrapped: dict[str, str] = {}
         self._harmless_without: list[tuple[int, frozenset[str]]] = []
         self._bits = ASSURANCES.bit_length()
         self._assurances = [1 << bit for bit in range(self._bits) if 1 << bit & ASSURANCES]
@@ -62,16 +63,7 @@ class Kinds:
         return functools.reduce(int.__or__, facets, 0)
 
     def cleaned(self, value: Value, cleans: int, marks: int = 0) -> Value:
-        """A taint that can do no more harm is dropped."""
-        harms = self._harms
-        return map_taints(
-            value,
-            lambda taint: (
-                taint.with_live(taint.live & ~cleans | marks)
-                if taint.live & ~cleans & harms[taint.label]
-                else None
-            ),
-        )
+        return map_taints(value, lambda taint: taint.with_live(taint.live & ~cleans | marks))
 
     def guessed(self, taints: Taints) -> Taints:
         """The taints after one more guess, less those that no rule would report any more."""
@@ -85,6 +77,7 @@ class Kinds:
         for kind, facets in file.kinds.items():
             self.sinks.add(kind)
             self._declare_kind(kind, facets or {"any": []})
+        self.wrapped |= file.wrapped
         for mark in file.marks:
             self.masks[mark] = self._new_bit()
         for mark in file.assurances:

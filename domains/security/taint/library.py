@@ -11,7 +11,7 @@ from domains.security.taint.frame import Frame
 from domains.security.taint.hits import Hit, add_hit
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.operations import OPERATIONS
-from domains.security.taint.referents import FunctionRef
+from domains.security.taint.referents import FunctionRef, Origin
 from domains.security.taint.schema import Callback, Flow, Sink
 from domains.security.taint.taints import Taints, merge
 from domains.security.taint.values import (
@@ -25,6 +25,7 @@ from domains.security.taint.values import (
     with_field,
 )
 
+_ORIGIN = "%origin"
 _SOURCE_NOTES = {
     "input": "untrusted input",
     "browser": "text from the page's address or from another window",
@@ -105,9 +106,14 @@ def _sink(frame: Frame, sink: Sink, invocation: Invocation) -> None:
     if (sink.args and not values) or not applies(frame, sink, invocation):
         return
     marks = frame.kinds.masks[sink.marked] if sink.marked else 0
+    if sink.counts_as:
+        values = [frame.kinds.cleaned(value, 0, frame.kinds.mask(sink.counts_as)) for value in values]
+    made = invocation.select(frame, sink.where) if sink.where else None
+    origins = (made.field(_ORIGIN) or UNKNOWN).referents if made else ()
+    origin = next((r for r in origins if isinstance(r, Origin)), Origin(frame.path, invocation.at))
     for kind in sink.kinds:
         for value in values:
-            frame.reach(kind, value, invocation.at, marks, sink.certain)
+            frame.reach(kind, value, origin.at, marks, sink.certain, origin.path)
         if not sink.args:
             add_hit(frame.hits, Hit(kind, frame.path, invocation.at))
 
@@ -136,6 +142,8 @@ def _flow(frame: Frame, flow: Flow, invocation: Invocation, usual: Value) -> Val
     for name, selector in flow.keeps.items():
         if kept := invocation.select(frame, selector):
             result = with_field(result, name, kept)
+    if flow.located:
+        result = with_field(result, _ORIGIN, Value(referents=(Origin(frame.path, invocation.at),)))
     if flow.views and result.taints:
         mask = frame.kinds.mask(flow.views)
         views = [

@@ -20,6 +20,7 @@ _NAMES_KINDS = (
     "cleans",
     "safe_for",
     "marks",
+    "counts_as",
     "views",
     "undoes",
     "only",

@@ -296,6 +296,8 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "path": _path,
     "invoke": callbacks.invoke,
     "forward": callbacks.forward,
+    "emit": callbacks.emit,
+    "listen": callbacks.listen,
     "partial": callbacks.partial,
     "bind": callbacks.bind,
     "call-on": callbacks.call_on,

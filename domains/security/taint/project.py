@@ -36,8 +36,8 @@ class Project:
         return not _imported_by(self._program, path).keys().isdisjoint(libraries)
 
     def mentions(self, path: str, function: ir.Function | None, words: re.Pattern[str]) -> bool:
-        """Whether a name or a one-word string in the function has one of the words."""
-        tokens = self.places.tokens(path, function.at) if function else ()
+        """Whether a name or a one-word string in the function, or else in the file, has one of the words."""
+        tokens = self.places.tokens(path, function.at if function else ir.span(0, len(self.places.source(path))))
         return any(words.search(snake_case(token)) for token in tokens if " " not in token)
 
     def is_listed(self, function: FunctionRef, convention: Convention) -> bool:

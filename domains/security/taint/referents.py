@@ -35,6 +35,13 @@ class ModuleRef(msgspec.Struct, frozen=True, gc=False):
     path: str
 
 
+class Origin(msgspec.Struct, frozen=True, gc=False):
+    """Where a value was made."""
+
+    path: str
+    at: ir.Span
+
+
 class Registrar(msgspec.Struct, frozen=True, gc=False):
     """A decorator, such as the result of `app.route("/")`, that will make a function an entry point."""
 
@@ -50,4 +57,4 @@ class Foreign(enum.Enum):
     OBJECT = enum.auto()
 
 
-Referent: TypeAlias = "FunctionRef | ClassRef | Instance | ModuleRef | Registrar | Foreign | Api"
+Referent: TypeAlias = "FunctionRef | ClassRef | Instance | ModuleRef | Origin | Registrar | Foreign | Api"

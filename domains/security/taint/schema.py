@@ -93,11 +93,16 @@ class Source(Row):
 
 
 class Sink(Row):
-    """With no `args`, the call itself is the flaw. A `certain` one takes no value that was guessed at."""
+    """With no `args`, the call itself is the flaw. A `certain` one takes no value that was guessed at.
+
+    What arrives `counts_as` bearing those marks. The flaw is placed `where` a located value was made.
+    """
 
     kinds: list[str]
     args: list[Argument] = []
     marked: str | None = None
+    counts_as: list[str] = []
+    where: Argument | None = None
     certain: bool = False
     unless_it_fits: Argument | None = None
 
@@ -133,6 +138,7 @@ class Flow(Row):
     operation: str | None = None
     using: list[Argument] = []
     provided: str | None = None
+    located: bool = False
     many: bool = False
     under: list[str] = []
     fills: Argument | None = None
@@ -179,6 +185,7 @@ class Style(Table):
     """How a framework calls its handlers. A parameter is given a type's name, or `input`, or `unknown`."""
 
     parameters: list[str] = []
+    receiver: str | None = None
     named: dict[str, str] = {}
     others: Literal["input", "route", "guessed", "decorated", "unknown"] = "unknown"
     placeholder: Pattern | None = None
@@ -209,12 +216,13 @@ class Context(Table):
 
 
 class Word(Table):
-    """Names, in snake case, that make a read a source of `label`, or a write a `sink`."""
+    """Names, in snake case, that make a read a source of `label`, a write a `sink`, or a key clean."""
 
     pattern: Pattern
     label: str | None = None
     sink: str | None = None
     members_only: bool = False
+    cleans: list[str] = []
 
 
 class ModelFile(Table):
@@ -222,8 +230,12 @@ class ModelFile(Table):
     language: str | None = None
     # Whether functions are spelt with a capital too, so that only a name with members is a type's.
     capitalised_functions: bool = False
+    # Whether `$` in a regular expression matches only at the very end, and not before a last line break.
+    strict_dollar: bool = False
     # For each kind of sink, its facets; for each facet, the sets of characters without which it is safe.
     kinds: dict[str, dict[str, list[str]]] = {}
+    # The kinds of sink that teams wrap, and what a caller of the wrapper does that puts the flaw there.
+    wrapped: dict[str, Literal["builds", "passes"]] = {}
     groups: dict[str, list[str]] = {}
     marks: list[str] = []
     # Marks that make a value safer, and so hold only where every path has set them.

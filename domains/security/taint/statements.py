@@ -131,13 +131,12 @@ class Interpreter(Evaluator):
                 )
 
     def _if(self, node: ir.If) -> None:
-        test, start = guards.as_test(self, node.test), self.variables
         outcomes = []
-        for outcome, body in ((True, node.then), (False, node.otherwise)):
-            if self.branch(start, test, outcome):
-                self.execute(body)
-                if self.is_live:
-                    outcomes.append(self.variables)
+        for outcome, variables in self.sides(guards.as_test(self, node.test)):
+            self.variables, self.is_live = variables, True
+            self.execute(node.then if outcome else node.otherwise)
+            if self.is_live:
+                outcomes.append(self.variables)
         self.rejoin(outcomes)
 
     def _while(self, node: ir.While) -> None:

@@ -102,6 +102,8 @@ def _parts(sketch: Sketch) -> int:
 
 
 def _coarse(value: Value, kinds: Kinds) -> Value:
+    if isinstance(value.constant, bool):
+        return value
     taints = one_per_label(kinds.guessed(_pruned(value, 0).taints))
     return Value(tuple([taint for taint in taints if taint.guesses <= _MOST_GUESSES]), value.referents)
 
@@ -202,6 +204,7 @@ class CallSite(NamedTuple):
     at: ir.Span
     note: str
     picks_sink: bool
+    kinds: Kinds
 
     def taint(self, inner: Taint) -> Taint:
         if inner.slot == OWN:
@@ -220,6 +223,16 @@ class CallSite(NamedTuple):
         outer = self.slots[taint.slot]
         trace = Step(outer.trace, self.path, self.at, self.note, taint.trace)
         joined = Taint(taint.label, taint.live | outer.live & BUILT_HERE, taint.guesses, outer.slot, trace)
-        is_at_fault = self.picks_sink or outer.live & ~taint.live & BUILT_HERE
-        caller = inner.caller or ((self.path, self.at) if is_at_fault else None)
-        return Hit(inner.kind, inner.path, inner.at, joined, inner.entry, inner.provided, caller)
+        caller = inner.caller or ((self.path, self.at) if self._is_at_fault(inner, taint, outer) else None)
+        return Hit(
+            inner.kind, inner.path, inner.at, joined, inner.entry, inner.provided, caller, inner.depth + 1
+        )
+
+    def _is_at_fault(self, hit: Hit, inner: Taint, outer: Taint) -> bool:
+        """Whether the callee merely wraps the sink, and it is this call that makes it dangerous."""
+        if self.picks_sink:
+            return True
+        if inner.label != "input" or hit.kind not in self.kinds.wrapped:
+            return False
+        is_built_by_caller = outer.live & ~inner.live & BUILT_HERE
+        return bool(is_built_by_caller or self.kinds.wrapped[hit.kind] == "passes") and hit.depth <= 1

@@ -11,7 +11,7 @@ from domains.security.taint.catalog import Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.schema import Flow
-from domains.security.taint.values import EMPTY_MAPPING, UNKNOWN, Value, holding, with_field
+from domains.security.taint.values import EMPTY_MAPPING, UNKNOWN, Shape, Value, holding, with_field
 
 
 def validate(frame: Frame, _flow: Flow, _call: Invocation, schema: Value | None, data: Value | None) -> Value:
@@ -37,10 +37,10 @@ def accepted(frame: Frame, schema: Value, data: Value) -> Value:
             key: accepted(frame, part, containers.at_key(data, key))
             for key, part in containers.named_fields(shape)
         }
-        # A field that is not listed is dropped, but the list itself may have been cut short on the way.
-        others = frame.kinds.guessed(
-            frame.kinds.cleaned(Value(data.taints), frame.kinds.masks["structure"]).taints
-        )
+        # A field that is not listed is dropped, but the list itself may be partly out of sight.
+        is_whole = shape.shape is Shape.MAPPING and not shape.rest
+        unlisted = frame.kinds.cleaned(Value(data.taints), frame.kinds.mask(["structure", "prototype"]))
+        others = () if is_whole else frame.kinds.guessed(unlisted.taints)
         return holding(EMPTY_MAPPING, fields, Value(others) if others else None)
     return frame.kinds.cleaned(
         data, frame.engine.classes.enforced_by(holding(kinds, schema.fields, None), frame)

@@ -108,6 +108,8 @@ class NodeResolver:
 
     def _file(self, path: str) -> str | None:
         stem, suffix = posixpath.splitext(path)
+        if suffix == ".js" and stem + ".ts" in self._files:
+            return stem + ".ts"
         if path in self._files and (suffix in _CODE or self._files[path].language == "javascript"):
             return path
         # TypeScript has imports name the file that the compiler will write.

@@ -68,7 +68,7 @@ def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -
     ]
     skips = [skip for each in followed for skip in each.skips]
     return Outcome(
-        list(matches_of(evidence, queries, served)),
+        list(matches_of(evidence, queries, served, target.files)),
         sorted(program.outlines),
         sorted({*program.skips, *skips}),
     )

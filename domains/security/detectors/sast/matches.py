@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import collections
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from contract.code import ir
@@ -12,7 +12,9 @@ from contract.code.places import Places
 from contract.finding import Place, Reachability, Step
 from contract.outcome import Match
 from contract.scan.cache import content_digest
+from contract.target import SourceFile
 from domains.security.detectors.sast.patterns import Query
+from domains.security.purpose import Purpose, purpose_of
 from domains.security.taint.hits import Hit
 from domains.security.taint.kinds import GUESS_FACTOR
 from domains.security.taint.taints import steps
@@ -77,7 +79,9 @@ def _site(places: Places, path: str, at: ir.Span) -> Site:
     )
 
 
-def matches_of(evidence: list[Evidence], queries: list[Query], served: set[str]) -> Iterator[Match]:
+def matches_of(
+    evidence: list[Evidence], queries: list[Query], served: set[str], files: Mapping[str, SourceFile]
+) -> Iterator[Match]:
     kinds_found = {found.kind for found in evidence}
     for query in queries:
         wanted = [
@@ -85,6 +89,10 @@ def matches_of(evidence: list[Evidence], queries: list[Query], served: set[str])
             for found in evidence
             if query.wants(found.kind, found.label) and found.provided in (None, *kinds_found)
         ]
+        if not query.pattern.in_examples:
+            wanted = [
+                found for found in wanted if purpose_of(files[found.place.path]) != Purpose.ILLUSTRATION
+            ]
         callers: dict[Place, set[Site | None]] = collections.defaultdict(set)
         for found in wanted:
             callers[found.place].add(found.caller)
@@ -124,4 +132,4 @@ def _match(query: Query, found: Evidence, served: set[str], is_shared: bool) -> 
 
 
 def _rank(match: Match) -> tuple[object, ...]:
-    return -match.reachability.rank, -match.confidence, len(match.trace), match.trace
+    return -match.reachability.rank, not match.trace, -match.confidence, len(match.trace), match.trace

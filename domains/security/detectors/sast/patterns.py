@@ -16,7 +16,7 @@ _MOST_GUESSES_IN_LIBRARY = 2
 
 
 class Pattern(DataModel):
-    """With no `sources`, the sink's call is a flaw in itself.
+    """With no `sources`, the sink's call is a flaw in itself, as it may also be `even_unreached` by them.
 
     With `in_libraries`, a public function's parameter is a source too, but only where it bears the
     `library_marks`, as when it is built into a longer text. A function that hands its parameter straight to
@@ -25,6 +25,8 @@ class Pattern(DataModel):
 
     sink: str
     sources: tuple[str, ...] = ()
+    even_unreached: bool = False
+    in_examples: bool = True
     in_libraries: bool = False
     library_marks: tuple[str, ...] = ("reworked",)
     report_at: Literal["sink", "source"] = "sink"
@@ -52,7 +54,7 @@ class Query(NamedTuple):
         if kind != self.pattern.sink:
             return False
         if label is None:
-            return not self.pattern.sources
+            return self.pattern.even_unreached or not self.pattern.sources
         return label in self.pattern.sources or (label == "parameter" and self.pattern.in_libraries)
 
 
