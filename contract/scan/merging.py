@@ -51,10 +51,16 @@ def _without_overlaps(findings: Iterable[Finding]) -> list[Finding]:
         for cluster in _clusters(group):
             distinct: list[Finding] = []
             for finding in sorted(cluster, key=_best_evidence_first):
-                if not any(finding.place.overlaps(other.place) for other in distinct):
+                if not any(_is_same_operation(finding, other) for other in distinct):
                     distinct.append(finding)
             kept += distinct
     return kept
+
+
+def _is_same_operation(one: Finding, other: Finding) -> bool:
+    """The place of a call takes in its callback, but what happens in there is a flaw of its own."""
+    is_inside = one.rule == other.rule and one.symbol != other.symbol and one.place.line != other.place.line
+    return one.place.overlaps(other.place) and not is_inside
 
 
 def _clusters(findings: Iterable[Finding]) -> Iterator[list[Finding]]:

@@ -112,8 +112,12 @@ def some(frame: Frame, flow: Flow, call: Invocation, items: Value | None, test: 
 
 def kept_by(frame: Frame, _flow: Flow, call: Invocation, items: Value | None, test: Value | None) -> Value:
     """Any element that passes the test."""
-    cleans = _cleaned_in_element(_test_element(frame, call, items, test).if_true)
-    return frame.kinds.cleaned(containers.any_value(items or UNKNOWN), cleans)
+    return passing(frame, containers.any_value(items or UNKNOWN), test, call.at)
+
+
+def passing(frame: Frame, value: Value, test: Value | None, at: ir.Span) -> Value:
+    """The value, once it is known to pass the test."""
+    return frame.kinds.cleaned(value, _cleaned_in_element(_verdict(frame, value, test, at).if_true))
 
 
 def fold(
@@ -160,8 +164,12 @@ def _on_receiver(call: Invocation, invocation: Invocation) -> Invocation:
 
 
 def _test_element(frame: Frame, call: Invocation, items: Value | None, test: Value | None) -> Value:
-    element = replace(containers.any_value(items or UNKNOWN), views=(Fact(_ELEMENT, frame.kinds.injection),))
-    verdict = frame.call(test or UNKNOWN, Invocation(call.at, [element]))
+    return _verdict(frame, containers.any_value(items or UNKNOWN), test, call.at)
+
+
+def _verdict(frame: Frame, value: Value, test: Value | None, at: ir.Span) -> Value:
+    element = replace(value, views=(Fact(_ELEMENT, frame.kinds.injection),))
+    verdict = frame.call(test or UNKNOWN, Invocation(at, [element]))
     frame.is_live = True
     return verdict
 

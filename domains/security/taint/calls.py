@@ -38,6 +38,8 @@ _MOST_NAMESAKES = 3
 _MOST_OVERRIDES = 24
 _FEW_OVERRIDES = 3
 _CALL_METHOD = "__call__"
+# A function that has been given one is a class that was put together at run time.
+_PROTOTYPE = "prototype"
 
 
 def call(frame: Frame, callee: Value, invocation: Invocation) -> Value:
@@ -64,9 +66,12 @@ def call_method(frame: Frame, owner: Value, name: str, invocation: Invocation) -
         frame, owner, name, invocation, _MOST_OVERRIDES if carries_taint else _FEW_OVERRIDES
     )
     api = frame.catalog.any_object.members.get(name)
-    is_foreign = api and not frame.language.explicit_receiver and len(owner.referents) > 1
+    # A library that we know nothing of may still have a method that is a source or a sink by its name.
+    is_telling = (
+        api and api.call and (api.call.sources or api.call.sinks) and not frame.language.explicit_receiver
+    )
     if any(
-        [_is_callable(other) and not (is_foreign and other is Foreign.CODE) for other in callee.referents]
+        [_is_callable(other) and not (is_telling and other is Foreign.CODE) for other in callee.referents]
     ):
         return _with_overrides(frame, call(frame, callee, invocation), results, owner, name)
     if api and api.call:
@@ -120,6 +125,12 @@ def _call_one(frame: Frame, callee: Value, referent: Referent, invocation: Invoc
 
 def _call_own(frame: Frame, callee: Value, function: FunctionRef, invocation: Invocation) -> Value:
     """A function of the project. A team's own models speak for it as they would for a library's."""
+    if (
+        callee.fields
+        and (prototype := callee.fields.get(_PROTOTYPE))
+        and callee.field(RECEIVER) in (None, UNKNOWN)
+    ):
+        return functions.construct(frame, function, prototype, invocation, callee)
     api = frame.engine.project.model_of(function, frame.catalog)
     if api and api.call and (api.call.flows or api.call.sanitizers or api.call.sinks):
         return library.apply(frame, api.call, invocation)

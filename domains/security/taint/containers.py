@@ -15,6 +15,7 @@ from domains.security.taint.values import (
     Key,
     Shape,
     Value,
+    doubted,
     holding,
     join,
     join_all,
@@ -23,6 +24,7 @@ from domains.security.taint.values import (
     with_field,
 )
 
+_WIDE = 8
 _RESERVED = ("%", "^", "?")
 
 
@@ -63,6 +65,13 @@ def any_value(owner: Value) -> Value:
     return join_all(held if is_complete else [*held, unkeyed(owner)])
 
 
+def at_any_key(owner: Value) -> Value:
+    """As `any_value`. But code that picks from a wide record goes on to tell its fields apart."""
+    if owner.shape is not Shape.MAPPING or len(owner.fields or ()) < _WIDE:
+        return any_value(owner)
+    return join(doubted(any_value(owner)), unkeyed(owner))
+
+
 def any_key(owner: Value) -> Value:
     return tainted(merge(owner.taints, (owner.field(KEYS) or UNKNOWN).taints))
 
@@ -80,12 +89,13 @@ def at_key(owner: Value, key: Key) -> Value:
     return owner.field(key) or unkeyed(owner)
 
 
-def stored(owner: Value, key: Value, value: Value) -> Value:
-    """`owner` after `owner[key] = value`."""
+def stored(owner: Value, key: Value, value: Value, is_chosen: bool = False) -> Value:
+    """`owner` after `owner[key] = value`. An unknown key is rarely one that is known, unless it `is_chosen`."""
     known = key.key
     if known is not None and not (isinstance(known, int) and known < 0):
         return with_field(owner, known, value)
-    fields = {name: join(held, value) for name, held in named_fields(owner)}
+    over = value if is_chosen or owner.shape is Shape.SEQUENCE else doubted(value)
+    fields = {name: join(held, over) for name, held in named_fields(owner)}
     fields = {**(owner.fields or {}), **fields}
     if key.taints and owner.shape is not Shape.SEQUENCE:
         fields[KEYS] = Value(merge(any_key(owner).taints, key.taints))
@@ -119,6 +129,6 @@ def extended(owner: Value, more: Value) -> Value:
 def updated(owner: Value, other: Value) -> Value:
     """`owner` with every entry of `other` written over it."""
     if other.taints or other.rest:
-        owner = stored(owner, any_key(other), unkeyed(other))
+        owner = stored(owner, any_key(other), unkeyed(other), is_chosen=bool(other.taints))
     fields = dict(named_fields(other))
     return holding(owner, {**(owner.fields or {}), **fields}, owner.rest) if fields else owner

@@ -10,7 +10,7 @@ from contract.code import ir
 from domains.security.taint import containers, functions, overloads, validation
 from domains.security.taint.catalog import ANY, Api
 from domains.security.taint.frame import Frame
-from domains.security.taint.hits import ENTRY, Hit, add_hit
+from domains.security.taint.hits import ENTRY, GUESSED, Hit, add_hit
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance, Registrar
 from domains.security.taint.schema import Convention, Entry, Style
@@ -197,7 +197,16 @@ def _enter_function(
     for hit in caller.hits.values():
         is_new_flow = hit.taint is not None and hit.taint.slot == OWN and hit.entry is None
         add_hit(frame.hits, replace(hit, entry=entry) if is_new_flow else hit)
-    add_hit(frame.hits, Hit(ENTRY, function.path, definition.at, entry=entry if registrar else None))
+    add_hit(
+        frame.hits,
+        Hit(
+            ENTRY,
+            function.path,
+            definition.at,
+            entry=entry if registrar else None,
+            provided=None if certain else GUESSED,
+        ),
+    )
 
 
 def _request(frame: Frame, function: FunctionRef, style: Style, route: str | None, depth: int) -> Invocation:

@@ -61,7 +61,7 @@ class Surface:
             elif isinstance(referent, Instance):
                 self._offer_methods(frame, referent.of, value, depth)
         for key, held in containers.named_fields(value):
-            if (held.referents or held.fields) and not str(key).startswith(_PRIVATE):
+            if (held.referents or held.fields) and not str(key).startswith(_PRIVATE) and key != "prototype":
                 self._offer(frame, members.bound(frame, held, value, 0), depth + 1)
 
     def _offer_bindings(self, frame: Frame, path: str, depth: int) -> None:

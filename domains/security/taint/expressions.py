@@ -25,6 +25,7 @@ from domains.security.taint.values import (
     Value,
     common_facts,
     computed,
+    doubted,
     holding,
     join,
     join_all,
@@ -100,7 +101,7 @@ class Evaluator(Frame):
         apis = [api.member(ANY) for api in owner.referents if isinstance(api, Api)]
         if found := [members.of_library(self, api, owner, node.at) for api in apis if api]:
             return join_all(found)
-        value = loosened(containers.any_value(owner))
+        value = loosened(containers.at_any_key(owner))
         lookup = self.catalog.operators.members.get("item") if key.taints else None
         if (
             lookup
@@ -218,8 +219,22 @@ class Evaluator(Frame):
                 known[key.key] = self._under_key(key.key, value) if value.is_tainted else value
                 continue
             result, known = containers.updated(result, holding(EMPTY_MAPPING, known, None)), {}
-            result = containers.stored(result, key, value) if key else containers.updated(result, value)
+            result = (
+                containers.stored(result, key, value)
+                if key
+                else containers.updated(result, self._as_entries(value))
+            )
         return holding(result, {**(result.fields or {}), **known}, result.rest)
+
+    def _as_entries(self, spread: Value) -> Value:
+        """A stranger's value that can have no structure is a text, which has no entries to give."""
+        structure = self.kinds.masks["structure"]
+        is_text = any(taint.label == "input" and not taint.live & structure for taint in spread.taints)
+        return (
+            replace(spread, taints=doubted(Value(spread.taints)).taints)
+            if is_text and not spread.referents
+            else spread
+        )
 
     def _under_key(self, key: Key, value: Value) -> Value:
         cleans = [facet for word in self.catalog.words_for(str(key)) for facet in word.cleans]

@@ -14,7 +14,17 @@ from domains.security.taint.referents import FunctionRef
 from domains.security.taint.summaries import CallSite, Summary, coarse_context_of, context_of, is_plain
 from domains.security.taint.taints import Taint
 from domains.security.taint.types import typed
-from domains.security.taint.values import CAPTURED, RECEIVER, UNKNOWN, Value, holding, join, loosened, tainted
+from domains.security.taint.values import (
+    CAPTURED,
+    RECEIVER,
+    UNKNOWN,
+    Value,
+    doubted,
+    holding,
+    join,
+    loosened,
+    tainted,
+)
 
 Ambient = dict[str, Value]
 
@@ -36,9 +46,11 @@ def call_function(
     return _call(frame, function, callee, invocation, ambient or {})[0]
 
 
-def construct(frame: Frame, constructor: FunctionRef, instance: Value, invocation: Invocation) -> Value:
-    """The new object, as its constructor leaves it."""
-    callee = holding(Value(referents=(constructor,)), {RECEIVER: instance}, None)
+def construct(
+    frame: Frame, constructor: FunctionRef, instance: Value, invocation: Invocation, made: Value = UNKNOWN
+) -> Value:
+    """The new object, as its constructor leaves it. `made` holds what the constructor captured."""
+    callee = holding(Value(referents=(constructor,)), {**(made.fields or {}), RECEIVER: instance}, None)
     return _call(frame, constructor, callee, replace(invocation, receiver_place=None), {})[1] or instance
 
 
@@ -68,7 +80,7 @@ def _call(
         values.append(captured if name.startswith("%") else loosened(captured))
     summary, slots = _summary(frame, function, values, ambient)
     if summary is None:
-        return tainted(frame.kinds.guessed(library.contents(frame, values))), None
+        return doubted(tainted(library.contents(frame, values))), None
 
     site = CallSite(
         slots,
@@ -105,12 +117,11 @@ def _call(
 def _summary(
     frame: Frame, function: FunctionRef, values: list[Value], ambient: Ambient
 ) -> tuple[Summary | None, list[Taint]]:
-    values = [*values, *ambient.values()]
-    context, slots = context_of(values)
+    context, slots = context_of(values, ambient.values())
     plain = is_plain(context, slots)
     under = strain.of_call(frame, function, bool(slots), plain)
     if strain.is_coarse(under) and not plain:
-        context, slots = coarse_context_of(values, frame.kinds)
+        context, slots = coarse_context_of([*values, *ambient.values()], frame.kinds)
     summary = (
         frame.engine.summary(function, context, under, tuple(ambient)) if strain.is_bearable(under) else None
     )

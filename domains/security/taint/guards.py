@@ -43,10 +43,10 @@ def _checked(frame: Frame, owner: Value, keys: list[Key], cleans: int, marks: in
 
 
 def as_test(frame: Frame, node: ir.Expression) -> Value:
-    """Evaluate a condition. A value that is false is empty, and so can do no harm."""
+    """Evaluate a condition. A value that is false is empty, and so can do no harm; a schema is true."""
     value = frame.evaluate(node)
     if not value.taints:
-        return value
+        return replace(value, constant=True) if value.fields and "%shape" in value.fields else value
     return replace(value, if_false=value.if_false + facts_about(frame, value, node, frame.kinds.injection))
 
 

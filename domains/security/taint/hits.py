@@ -11,6 +11,8 @@ from domains.security.taint.taints import Step, Taint
 
 # The kind of the hit that records a function as a handler of requests.
 ENTRY: Final = "%entry"
+# What such a hit rests on where the function only looks like a handler, as a library's middleware does.
+GUESSED: Final = "%guessed"
 
 
 class Hit(msgspec.Struct, frozen=True, eq=False, gc=False):
@@ -30,8 +32,8 @@ class Hit(msgspec.Struct, frozen=True, eq=False, gc=False):
     depth: int = 0
 
     @property
-    def strength(self) -> tuple[bool, int]:
-        return self.entry is not None, -self.taint.guesses if self.taint else 0
+    def strength(self) -> tuple[bool, int, int]:
+        return self.entry is not None, -self.taint.guesses if self.taint else 0, -self.depth
 
 
 Hits: TypeAlias = dict[tuple[object, ...], Hit]

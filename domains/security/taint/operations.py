@@ -153,6 +153,19 @@ def _elements(_frame: Frame, _flow: Flow, _call: Invocation, source: Operand) ->
     return containers.sequence_of(containers.any_element(source)) if source else containers.sequence([])
 
 
+def _flatten(_frame: Frame, _flow: Flow, _call: Invocation, *lists: Operand) -> Value:
+    """A sequence of the lists' elements, in which each element that is a list gives way to its own."""
+    found = []
+    for element in (
+        part for each in lists if each for part in containers.items_of(each) or [containers.any_value(each)]
+    ):
+        if element.shape is not Shape.SEQUENCE:
+            found.append(element)
+        if element.shape is Shape.SEQUENCE or (element.shape is Shape.UNKNOWN and element.rest):
+            found.append(containers.any_value(element))
+    return containers.sequence_of(join_all(found))
+
+
 def _tuple(_frame: Frame, _flow: Flow, _call: Invocation, *items: Operand) -> Value:
     return containers.sequence([item or UNKNOWN for item in items])
 
@@ -253,7 +266,7 @@ def _length(_frame: Frame, _flow: Flow, _call: Invocation, whole: Operand) -> Va
     return computed(len(whole.text), [whole]) if whole and whole.text is not None else UNKNOWN
 
 
-def _path(frame: Frame, _flow: Flow, call: Invocation) -> Value:
+def _path(frame: Frame, _flow: Flow, call: Invocation, *_viewed: Operand) -> Value:
     """The arguments joined as a path, in which any of them may start afresh from the root."""
     parts = [part for argument in call.everything() for part in (Value(constant="/"), argument)][1:]
     whole = text.concatenate(frame, [Value(texts=part.forms) for part in parts])
@@ -276,6 +289,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "set-default": _set_default,
     "pop": _pop,
     "elements": _elements,
+    "flatten": _flatten,
     "tuple": _tuple,
     "concatenate": _concatenate,
     "append-text": builders.append_text,
@@ -308,6 +322,8 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "fold": callbacks.fold,
     "extend-schema": validation.extend,
     "promise": callbacks.promise,
+    "check": validation.check,
+    "intersect-schemas": validation.intersect,
     "validate": validation.validate,
     "get-member": reflection.get_member,
     "import": reflection.import_module,

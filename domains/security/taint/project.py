@@ -37,7 +37,9 @@ class Project:
 
     def mentions(self, path: str, function: ir.Function | None, words: re.Pattern[str]) -> bool:
         """Whether a name or a one-word string in the function, or else in the file, has one of the words."""
-        tokens = self.places.tokens(path, function.at if function else ir.span(0, len(self.places.source(path))))
+        tokens = self.places.tokens(
+            path, function.at if function else ir.span(0, len(self.places.source(path)))
+        )
         return any(words.search(snake_case(token)) for token in tokens if " " not in token)
 
     def is_listed(self, function: FunctionRef, convention: Convention) -> bool:

@@ -104,6 +104,8 @@ class Sink(Row):
     counts_as: list[str] = []
     where: Argument | None = None
     certain: bool = False
+    # Whether only the value itself counts, and not what it holds.
+    shallow: bool = False
     unless_it_fits: Argument | None = None
 
 

@@ -7,6 +7,7 @@ types and the same kinds of taint share a summary, and join their own histories 
 from __future__ import annotations
 
 import operator
+from collections.abc import Collection
 from typing import NamedTuple, TypeAlias
 
 import msgspec
@@ -25,14 +26,15 @@ from domains.security.taint.values import (
     Missing,
     Shape,
     Value,
+    doubted,
     holding,
     map_taints,
 )
 
 _MOST_DEPTH = 4
 _MOST_PARTS_IF_PLAIN = 5
-_MOST_TAINTS = 24
-_MOST_GUESSES = 2
+_MOST_TAINTS = 64
+_MOST_GUESSES = 3
 _MOST_REFERENTS = 8
 _KIND_OF_TAINT = operator.attrgetter("label", "live", "guesses")
 
@@ -75,13 +77,14 @@ class Summary(NamedTuple):
     added_strain: int
 
 
-def context_of(values: list[Value]) -> tuple[Context, list[Taint]]:
+def context_of(values: list[Value], ambient: Collection[Value] = ()) -> tuple[Context, list[Taint]]:
     """The context for these arguments, and their taints in the order of its slots."""
     slots: list[Taint] = []
     # Constants decide what happens to a taint. With no taint about, all but flags would only
     # multiply the contexts.
     with_constants = any([value.taints or value.inner for value in values])
-    return tuple([_sketch(_fitted(value), 0, with_constants, slots) for value in values]), slots
+    sketches = [_sketch(_fitted(value), 0, with_constants, slots) for value in values]
+    return (*sketches, *[_sketch(value, 0, True, slots) for value in ambient]), slots
 
 
 def coarse_context_of(values: list[Value], kinds: Kinds) -> tuple[Context, list[Taint]]:
@@ -125,11 +128,11 @@ def _count_of_taints(value: Value) -> int:
 
 
 def _pruned(value: Value, depth: int) -> Value:
-    """Below `depth`, fields are forgotten. That a taint of one of them is in any other is a guess."""
+    """Below `depth`, fields are forgotten. That a taint of one of them is in any other is doubtful."""
     if value.weight == 1:
         return value
     if depth == 0:
-        guessed = tuple([taint.guessed() for taint in value.inner if taint.guesses < _MOST_GUESSES])
+        guessed = doubted(Value(value.inner)).taints
         return holding(replace(value, taints=merge(value.taints, guessed)), None, None)
     fields = {key: _pruned(held, depth - 1) for key, held in (value.fields or {}).items()}
     return holding(value, fields, value.rest and _pruned(value.rest, depth - 1), value.size)
@@ -155,7 +158,9 @@ def _sketch(value: Value, depth: int, with_constants: bool, slots: list[Taint]) 
         # A clean field matters only where the value round it would otherwise lend it a taint.
         lends_taint = bool(value.taints or (value.rest and value.rest.is_tainted))
         for key, held in (value.fields or {}).items():
-            sketch = _sketch(held, depth + 1, with_constants, slots)
+            # What the models keep, such as the parts of a schema, nests as deep as it is written.
+            is_kept = isinstance(key, str) and key[:1] == "%" and not held.is_tainted
+            sketch = _sketch(held, depth if is_kept and depth else depth + 1, with_constants, slots)
             if sketch or lends_taint or (isinstance(key, str) and key.startswith(CHECKED)):
                 fields.append((key, sketch))
         rest = _sketch(value.rest, depth + 1, with_constants, slots) if value.rest else None
@@ -211,7 +216,9 @@ class CallSite(NamedTuple):
             return inner
         outer = self.slots[inner.slot]
         trace = Step(outer.trace, self.path, self.at, self.note, inner.trace) if inner.trace else outer.trace
-        return Taint(inner.label, inner.live | outer.live & BUILT_HERE, inner.guesses, outer.slot, trace)
+        return Taint(
+            inner.label, inner.live & ~BUILT_HERE | outer.live & BUILT_HERE, inner.guesses, outer.slot, trace
+        )
 
     def value(self, inner: Value) -> Value:
         return map_taints(inner, self.taint) if self.slots else inner

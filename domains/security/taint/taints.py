@@ -11,7 +11,7 @@ from contract.code import ir
 
 # The slot of a taint whose source is in the function under analysis or below it, not in a caller.
 OWN: Final = -1
-# The mark of a value that the function under analysis has built into a longer text.
+# The mark of a value that the function under analysis is the first to build into a longer text.
 BUILT_HERE: Final = 1
 # The bits for marks that make a value safer. Every other bit makes it more dangerous.
 ASSURANCES: Final = 0b11111110
@@ -46,8 +46,8 @@ class Taint(msgspec.Struct, frozen=True, eq=False, gc=False):
     def through(self, path: str, at: ir.Span, note: str) -> Taint:
         return Taint(self.label, self.live, self.guesses, self.slot, Step(self.trace, path, at, note))
 
-    def guessed(self) -> Taint:
-        return Taint(self.label, self.live, self.guesses + 1, self.slot, self.trace)
+    def guessed(self, times: int = 1) -> Taint:
+        return Taint(self.label, self.live, self.guesses + times, self.slot, self.trace)
 
     def with_live(self, live: int) -> Taint:
         return self if live == self.live else Taint(self.label, live, self.guesses, self.slot, self.trace)

@@ -63,7 +63,7 @@ def _fewer(forms: tuple[str, ...]) -> tuple[str, ...]:
 def _in_context(frame: Frame, taint: Taint, befores: tuple[str, ...], forms: tuple[str, ...]) -> Taint:
     """A facet is cleaned only if it is in every form that the text may take."""
     live, mask = taint.live, frame.kinds.mask
-    if forms != (HOLE,):
+    if forms != (HOLE,) and not live & frame.kinds.masks["in-text"]:
         live |= BUILT_HERE
     for context in frame.catalog.contexts:
         if context.marked and not live & frame.kinds.masks[context.marked]:

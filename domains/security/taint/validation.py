@@ -1,21 +1,45 @@
 """What is left of untrusted data once a schema that was built in code has accepted it.
 
 The models describe a schema as a library's type that `keeps` its parts: `%shape` for an object's fields,
-`%item` for the elements of a list or record, and `%pattern` for a regular expression.
+`%item` for the elements of a list or record, `%pattern` for a regular expression, and `%test` for a function.
 """
 
 from __future__ import annotations
 
-from domains.security.taint import containers
+from contract.code import ir
+from domains.security.taint import callbacks, containers
 from domains.security.taint.catalog import Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.schema import Flow
-from domains.security.taint.values import EMPTY_MAPPING, UNKNOWN, Shape, Value, holding, with_field
+from domains.security.taint.values import EMPTY_MAPPING, UNKNOWN, Shape, Value, doubted, holding, with_field
 
 
 def validate(frame: Frame, _flow: Flow, _call: Invocation, schema: Value | None, data: Value | None) -> Value:
     return accepted(frame, schema or UNKNOWN, data or UNKNOWN)
+
+
+def check(frame: Frame, _flow: Flow, call: Invocation, schema: Value | None, data: Value | None) -> Value:
+    """A check that reports its failure, in code that goes on to take up the accepted data.
+
+    Such code hands the raw data on only beside the error, so the fields that were checked count as clean,
+    and the others as doubtful.
+    """
+    result = accepted(frame, schema or UNKNOWN, data or UNKNOWN)
+    given = call.places.get(0)
+    for place in (given.then, given.otherwise) if isinstance(given, ir.Conditional) else (given,):
+        if isinstance(place, ir.Name):
+            raw = frame.lookup(place.name)
+            frame.revise(place.name, _with_accepted_fields(raw, accepted(frame, schema or UNKNOWN, raw)))
+    return result
+
+
+def _with_accepted_fields(raw: Value, checked: Value) -> Value:
+    return holding(doubted(raw), checked.fields, doubted(raw).rest) if checked.fields else raw
+
+
+def intersect(frame: Frame, flow: Flow, call: Invocation, schema: Value | None, other: Value | None) -> Value:
+    return extend(frame, flow, call, schema or UNKNOWN, (other or UNKNOWN).field("%shape"))
 
 
 def extend(_frame: Frame, _flow: Flow, _call: Invocation, schema: Value, more: Value | None) -> Value:
@@ -42,6 +66,11 @@ def accepted(frame: Frame, schema: Value, data: Value) -> Value:
         unlisted = frame.kinds.cleaned(Value(data.taints), frame.kinds.mask(["structure", "prototype"]))
         others = () if is_whole else frame.kinds.guessed(unlisted.taints)
         return holding(EMPTY_MAPPING, fields, Value(others) if others else None)
-    return frame.kinds.cleaned(
+    data = frame.kinds.cleaned(
         data, frame.engine.classes.enforced_by(holding(kinds, schema.fields, None), frame)
     )
+    if data.is_tainted and (test := schema.field("%test")):
+        # A test whose effect we cannot tell was still written to narrow the value.
+        left = callbacks.passing(frame, data, test, 0)
+        return doubted(left)
+    return data

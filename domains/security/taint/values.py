@@ -172,6 +172,15 @@ def map_taints(value: Value, change: Callable[[Taint], Taint | None]) -> Value:
     return holding(value, fields, value.rest and map_taints(value.rest, change), value.size)
 
 
+def doubted(value: Value) -> Value:
+    """A value that can be where it is only by chance. It no longer makes a path that counts as shown."""
+    return (
+        map_taints(value, lambda taint: taint.guessed(2) if taint.guesses < 2 else None)
+        if value.is_tainted
+        else value
+    )
+
+
 def unkeyed(owner: Value) -> Value:
     """What a key that has no field of its own may hold."""
     return (

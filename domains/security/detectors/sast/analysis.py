@@ -29,17 +29,25 @@ class _Followed(msgspec.Struct, array_like=True, gc=False):
     """What comes of one file's roots. A trace can quote the code, so the evidence is sealed."""
 
     served: list[str]
+    surely_served: list[str]
     skips: list[Skip]
     evidence: Sealed | None
 
     @classmethod
     def of(cls, engine: Engine, hits: list[Hit], skips: list[Skip]) -> _Followed:
-        served = sorted({file_of(hit.path) for hit in hits if hit.kind == ENTRY})
+        entries = [hit for hit in hits if hit.kind == ENTRY]
+        served = sorted({file_of(hit.path) for hit in entries})
+        surely_served = sorted({file_of(hit.path) for hit in entries if not hit.provided})
         evidence = [evidence_of(hit, engine.project.places) for hit in hits if hit.kind != ENTRY]
         quoted = [
             step.place.path for found in evidence for step in (found, found.entry, *found.trace) if step
         ]
-        return cls(served, skips, Sealed.of(evidence, engine.program.target, quoted) if evidence else None)
+        return cls(
+            served,
+            surely_served,
+            skips,
+            Sealed.of(evidence, engine.program.target, quoted) if evidence else None,
+        )
 
 
 def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -> Outcome:
@@ -61,7 +69,8 @@ def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -
         paths = sorted([*program.outlines, *program.embedded])
         followed = recall.each(_from_all_code, prepare, paths, _Followed, "Following values")
         served = {path for each in followed for path in each.served}
-        public = _public_files(program, served, settings.library)
+        surely_served = {path for each in followed for path in each.surely_served}
+        public = _public_files(program, surely_served, settings.library)
         followed += recall.each(_from_public_functions, prepare, public, _Followed, "Following values")
     evidence = [
         found for each in followed if each.evidence for found in each.evidence.open(target, list[Evidence])

@@ -40,13 +40,14 @@ class Query(NamedTuple):
         # A path that has fallen below the threshold is not worth following any further.
         share = max(self.rule.threshold, 0.01) / max(self.rule.confidence, 0.01)
         guesses = min(_MOST_GUESSES, max(0, math.floor(math.log(share, GUESS_FACTOR))))
+        in_library = min(guesses, _MOST_GUESSES_IN_LIBRARY)
         for label in self.pattern.sources:
-            yield Interest(self.pattern.sink, label, guesses)
+            yield Interest(self.pattern.sink, label, in_library if label == "parameter" else guesses)
         if self.pattern.in_libraries:
             yield Interest(
                 self.pattern.sink,
                 "parameter",
-                min(guesses, _MOST_GUESSES_IN_LIBRARY),
+                in_library,
                 self.pattern.library_marks,
             )
 
