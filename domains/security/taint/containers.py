@@ -90,7 +90,7 @@ def at_key(owner: Value, key: Key) -> Value:
 
 
 def stored(owner: Value, key: Value, value: Value, is_chosen: bool = False) -> Value:
-    """`owner` after `owner[key] = value`. An unknown key is rarely one that is known, unless it `is_chosen`."""
+    """`owner` after `owner[key] = value`. An unknown key is rarely a known one, unless it `is_chosen`."""
     known = key.key
     if known is not None and not (isinstance(known, int) and known < 0):
         return with_field(owner, known, value)

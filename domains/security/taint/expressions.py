@@ -22,6 +22,7 @@ from domains.security.taint.values import (
     NO_CONSTANT,
     UNKNOWN,
     Key,
+    Shape,
     Value,
     common_facts,
     computed,
@@ -227,14 +228,13 @@ class Evaluator(Frame):
         return holding(result, {**(result.fields or {}), **known}, result.rest)
 
     def _as_entries(self, spread: Value) -> Value:
-        """A stranger's value that can have no structure is a text, which has no entries to give."""
+        """A text or a list has no named entries to give. A stranger's value without structure is a text."""
         structure = self.kinds.masks["structure"]
-        is_text = any(taint.label == "input" and not taint.live & structure for taint in spread.taints)
-        return (
-            replace(spread, taints=doubted(Value(spread.taints)).taints)
-            if is_text and not spread.referents
-            else spread
-        )
+        if spread.referents or spread.shape is Shape.MAPPING:
+            return spread
+        if any(taint.label == "input" and not taint.live & structure for taint in spread.taints):
+            return doubted(spread)
+        return holding(spread, spread.fields, doubted(spread.rest)) if spread.rest else spread
 
     def _under_key(self, key: Key, value: Value) -> Value:
         cleans = [facet for word in self.catalog.words_for(str(key)) for facet in word.cleans]

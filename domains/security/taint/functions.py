@@ -19,7 +19,7 @@ from domains.security.taint.values import (
     RECEIVER,
     UNKNOWN,
     Value,
-    doubted,
+    blurred,
     holding,
     join,
     loosened,
@@ -80,7 +80,7 @@ def _call(
         values.append(captured if name.startswith("%") else loosened(captured))
     summary, slots = _summary(frame, function, values, ambient)
     if summary is None:
-        return doubted(tainted(library.contents(frame, values))), None
+        return tainted(blurred(library.contents(frame, values))), None
 
     site = CallSite(
         slots,

@@ -14,6 +14,8 @@ from domains.security.taint.schema import Guard
 from domains.security.taint.values import CHECKED, Fact, Facts, Key, Value, holding
 
 _FINAL_DOLLAR = re.compile(r"(?<!\\)\$$")
+# The stamp of a fact about the path itself, and no value on it.
+_TOLD = -2
 _ASCII = frozenset(map(chr, range(128)))
 
 
@@ -29,7 +31,9 @@ def facts_about(
 def assume(frame: Frame, facts: Facts) -> None:
     for (name, stamp, *keys), cleans, marks in facts:
         assert isinstance(name, str)
-        if (cleans or marks) and frame.stamp(name) == stamp:
+        if stamp == _TOLD:
+            frame.revise(name, Value(constant=True))
+        elif (cleans or marks) and frame.stamp(name) == stamp:
             frame.revise(name, _checked(frame, frame.lookup(name), keys, cleans, marks))
 
 
@@ -52,6 +56,9 @@ def as_test(frame: Frame, node: ir.Expression) -> Value:
 
 def with_guard(frame: Frame, result: Value, guard: Guard, invocation: Invocation) -> Value:
     """`result`, now also standing for what the guard proves."""
+    if guard.tells:
+        told = (Fact((guard.tells, _TOLD), 0),)
+        return replace(result, if_true=told) if guard.outcome else replace(result, if_false=told)
     subject = invocation.select(frame, guard.subject)
     if subject is None or not subject.is_tainted:
         return result

@@ -64,7 +64,7 @@ class Condition(Table):
     below: int | None = None
     matches: Pattern | None = None
     type: list[str] | None = None
-    shape: Literal["sequence", "mapping", "text"] | None = None
+    shape: Literal["sequence", "mapping", "text", "unknown"] | None = None
     tainted: bool | None = None
     label: str | None = None
     marked: str | None = None
@@ -124,6 +124,8 @@ class Guard(Row):
     pattern: Argument | None = None
     anchored: Literal["search", "match", "fullmatch"] = "search"
     absent: Argument | None = None
+    # A name that is true, as a selector, on the paths where the check has had its outcome.
+    tells: str | None = None
     absent_characters: Argument | None = None
 
 

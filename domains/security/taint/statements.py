@@ -15,7 +15,7 @@ from domains.security.taint.expressions import Evaluator
 from domains.security.taint.frame import Variables
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.referents import ClassRef, Foreign, FunctionRef
-from domains.security.taint.values import NO_CONSTANT, UNKNOWN, Value, join, loosened
+from domains.security.taint.values import NO_CONSTANT, UNKNOWN, Value, doubted, join, loosened
 
 if TYPE_CHECKING:
     from domains.security.taint.engine import Engine
@@ -85,6 +85,8 @@ class Interpreter(Evaluator):
             if isinstance(target, ir.Item):
                 self.named(getattr(target.owner, "name", None), value, at)
             members.note_write(self, owner, key, value, at)
+            if key.taints and all([taint.live & self.kinds.masks["narrowed"] for taint in key.taints]):
+                key, value = doubted(key), doubted(value)
             self.write_back(target.owner, containers.stored(owner, key, self._traced(value, key.key, at)))
 
     def _store_in_variable(self, name: str, value: Value, at: ir.Span) -> None:

@@ -13,15 +13,16 @@ from contract.code import ir
 from domains.security.taint.frame import Frame
 from domains.security.taint.referents import FunctionRef
 
-COARSE: Final = 8
-_MOST = 10
+COARSE: Final = 12
+_MOST = 14
 # A glance asks only what a function stores. It has a short range of its own, so that it ends in no cycle.
 GLANCE: Final = 100
-_MOST_IN_GLANCE = GLANCE + 2
+_MOST_IN_GLANCE = GLANCE + 3
 # A library has many ways in, and its inner functions are mostly public too.
-FROM_SURFACE: Final = 1
+FROM_SURFACE: Final = 5
 
-_OF_DETOUR = 4
+_OF_DETOUR = 6
+_WITHOUT_TAINT = 3
 
 
 def is_coarse(strain: int) -> bool:
@@ -37,8 +38,10 @@ def of_call(frame: Frame, callee: FunctionRef, is_tainted: bool, is_plain: bool)
         return frame.strain + 1
     if _is_recursive(frame, callee) or _leaves_own_code(frame, callee):
         return min(frame.strain + _OF_DETOUR, COARSE + 1)
+    if is_tainted:
+        return frame.strain if is_plain else frame.strain + 1
     # The callee is followed by itself too, so with no taint in hand there is little to learn far down.
-    return frame.strain + (0 if is_plain else 1 if is_tainted else 2)
+    return frame.strain + _WITHOUT_TAINT
 
 
 def _leaves_own_code(frame: Frame, callee: FunctionRef) -> bool:

@@ -17,7 +17,7 @@ from contract.code import ir
 from domains.security.taint.hits import Hit
 from domains.security.taint.kinds import Kinds
 from domains.security.taint.referents import Foreign, Referent
-from domains.security.taint.taints import BUILT_HERE, OWN, Step, Taint, merge, one_per_label
+from domains.security.taint.taints import BUILT_HERE, OWN, Step, Taint, fused_alike, merge
 from domains.security.taint.values import (
     CHECKED,
     NO_CONSTANT,
@@ -26,14 +26,14 @@ from domains.security.taint.values import (
     Missing,
     Shape,
     Value,
-    doubted,
+    blurred,
     holding,
     map_taints,
 )
 
 _MOST_DEPTH = 4
 _MOST_PARTS_IF_PLAIN = 5
-_MOST_TAINTS = 64
+_MOST_TAINTED_PARTS = 64
 _MOST_GUESSES = 3
 _MOST_REFERENTS = 8
 _KIND_OF_TAINT = operator.attrgetter("label", "live", "guesses")
@@ -107,32 +107,32 @@ def _parts(sketch: Sketch) -> int:
 def _coarse(value: Value, kinds: Kinds) -> Value:
     if isinstance(value.constant, bool):
         return value
-    taints = one_per_label(kinds.guessed(_pruned(value, 0).taints))
+    taints = fused_alike(kinds.guessed(_pruned(value, 0).taints))
     return Value(tuple([taint for taint in taints if taint.guesses <= _MOST_GUESSES]), value.referents)
 
 
 def _fitted(value: Value) -> Value:
-    """The value with as many levels of fields as leave it few enough taints to tell apart."""
+    """The value with as many levels of fields as leave it few enough tainted parts to tell apart."""
     for depth in range(_MOST_DEPTH - 1, -1, -1):
-        if value.weight < 3 or not value.inner or _count_of_taints(value) <= _MOST_TAINTS:
+        if value.weight < 3 or not value.inner or _tainted_parts(value) <= _MOST_TAINTED_PARTS:
             break
         value = _pruned(value, depth)
     return value
 
 
-def _count_of_taints(value: Value) -> int:
+def _tainted_parts(value: Value) -> int:
     if not value.inner:
-        return len(value.taints)
+        return bool(value.taints)
     held = [*(value.fields or {}).values(), value.rest or UNKNOWN]
-    return len(value.taints) + sum([_count_of_taints(part) for part in held if part.taints or part.inner])
+    return bool(value.taints) + sum([_tainted_parts(part) for part in held if part.taints or part.inner])
 
 
 def _pruned(value: Value, depth: int) -> Value:
-    """Below `depth`, fields are forgotten. That a taint of one of them is in any other is doubtful."""
+    """Below `depth`, fields are forgotten. That a taint of one of them is in any other is a guess."""
     if value.weight == 1:
         return value
     if depth == 0:
-        guessed = doubted(Value(value.inner)).taints
+        guessed = blurred(value.inner)
         return holding(replace(value, taints=merge(value.taints, guessed)), None, None)
     fields = {key: _pruned(held, depth - 1) for key, held in (value.fields or {}).items()}
     return holding(value, fields, value.rest and _pruned(value.rest, depth - 1), value.size)
@@ -164,7 +164,8 @@ def _sketch(value: Value, depth: int, with_constants: bool, slots: list[Taint]) 
             if sketch or lends_taint or (isinstance(key, str) and key.startswith(CHECKED)):
                 fields.append((key, sketch))
         rest = _sketch(value.rest, depth + 1, with_constants, slots) if value.rest else None
-    if not (taints or referents or fields or rest) and constant is NO_CONSTANT:
+    is_list = with_constants and depth == 0 and value.shape is Shape.SEQUENCE
+    if not (taints or referents or fields or rest or is_list) and constant is NO_CONSTANT:
         return None
     return Sketch(
         tuple([(taint.label, taint.live & ~BUILT_HERE, taint.guesses) for taint in taints]) if taints else (),

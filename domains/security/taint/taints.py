@@ -17,7 +17,7 @@ BUILT_HERE: Final = 1
 ASSURANCES: Final = 0b11111110
 
 # Each subset of the facets is a taint of its own, so their number must be bounded.
-_MOST_OF_ONE_LABEL = 4
+_MOST_ALIKE = 3
 
 
 class Step(msgspec.Struct, frozen=True, eq=False, gc=False):
@@ -69,10 +69,12 @@ def merge(left: Taints, right: Taints) -> Taints:
     return left
 
 
-def one_per_label(taints: Taints) -> Taints:
-    fused: dict[str, Taint] = {}
+def fused_alike(taints: Taints) -> Taints:
+    """One taint for each label and number of guesses."""
+    fused: dict[tuple[str, int], Taint] = {}
     for taint in taints:
-        fused[taint.label] = _fused(fused.get(taint.label, taint), taint)
+        key = taint.label, taint.guesses
+        fused[key] = _fused(fused.get(key, taint), taint)
     return tuple(fused.values())
 
 
@@ -86,21 +88,19 @@ def _covers(one: Taint, other: Taint) -> bool:
 
 def _with(taints: Taints, new: Taint) -> Taints:
     kept = [known for known in taints if not _covers(new, known)]
-    if len(kept) >= _MOST_OF_ONE_LABEL:
-        alike = [known for known in kept if known.label == new.label]
-        if len(alike) >= _MOST_OF_ONE_LABEL:
-            return _with(tuple(kept), _fused(new, min(alike, key=lambda known: _distance(known, new))))
+    if len(kept) >= _MOST_ALIKE:
+        alike = [known for known in kept if known.label == new.label and known.guesses == new.guesses]
+        if len(alike) >= _MOST_ALIKE:
+            return _with(
+                tuple(kept), _fused(new, min(alike, key=lambda known: (known.live ^ new.live).bit_count()))
+            )
     return (*kept, new)
-
-
-def _distance(one: Taint, other: Taint) -> tuple[int, int]:
-    return abs(one.guesses - other.guesses), (one.live ^ other.live).bit_count()
 
 
 def _fused(one: Taint, other: Taint) -> Taint:
     """A taint that covers both, with the history of the more dangerous."""
     live = ((one.live ^ ASSURANCES) | (other.live ^ ASSURANCES)) ^ ASSURANCES
-    return min(one, other, key=lambda taint: (taint.guesses, -taint.live.bit_count())).with_live(live)
+    return min(one, other, key=lambda taint: -taint.live.bit_count()).with_live(live)
 
 
 def steps(trace: Step | None) -> Iterator[Step]:

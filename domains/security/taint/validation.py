@@ -55,7 +55,9 @@ def accepted(frame: Frame, schema: Value, data: Value) -> Value:
     if not kinds.referents:
         return data
     if item := schema.field("%item"):
-        return containers.sequence_of(accepted(frame, item, containers.any_value(data)))
+        items = containers.sequence_of(accepted(frame, item, containers.any_value(data)))
+        # In a union, what one member takes as a list is not what the code expects of another.
+        return doubted(items) if len(kinds.referents) > 1 else items
     if shape := schema.field("%shape"):
         fields = {
             key: accepted(frame, part, containers.at_key(data, key))

@@ -29,6 +29,8 @@ MOST_FIELDS: Final = 64
 MOST_TEXTS: Final = 4
 _MOST_REFERENTS: Final = 128
 _MOST_WEIGHT: Final = 300
+_GUESSES_IF_LOST: Final = 2
+_GUESSES_IF_BY_CHANCE: Final = 3
 
 
 class Missing(enum.Enum):
@@ -172,13 +174,14 @@ def map_taints(value: Value, change: Callable[[Taint], Taint | None]) -> Value:
     return holding(value, fields, value.rest and map_taints(value.rest, change), value.size)
 
 
-def doubted(value: Value) -> Value:
-    """A value that can be where it is only by chance. It no longer makes a path that counts as shown."""
-    return (
-        map_taints(value, lambda taint: taint.guessed(2) if taint.guesses < 2 else None)
-        if value.is_tainted
-        else value
-    )
+def doubted(value: Value, guesses: int = _GUESSES_IF_BY_CHANCE) -> Value:
+    """A value that can be where it is only by chance. Only a rule with a low threshold still hears of it."""
+    return map_taints(value, lambda taint: None if taint.guesses > 1 else taint.guessed(guesses))
+
+
+def blurred(taints: Taints) -> Taints:
+    """Taints whose way the analysis has lost to one of its bounds. They are reported, but never as shown."""
+    return doubted(Value(taints), _GUESSES_IF_LOST).taints
 
 
 def unkeyed(owner: Value) -> Value:
