@@ -1,6 +1,7 @@
 """Find where code treats a value as a credential."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ from domains.security.detectors.secrets.names import (
 )
 from domains.security.detectors.secrets.sinks import sinks_named
 from domains.security.detectors.secrets.values import is_digest
+
+# A user, a password, a host and a database may be one word. With more, the table only sorts its keys.
+MAX_SAME_VALUES = 4
 
 _LOOK_UP = re.compile(r"(^|_)(env|getenv|environ|config|setting|property)|^(get|setdefault|str)$")
 _STORE = re.compile(r"set|put|set_(header|property|request_header)|add_header")
@@ -85,8 +89,18 @@ def fallback_of(term: Term) -> Term | None:
         case ir.Logical(conjunction=False, right=right):
             return term.part(right)
         case ir.Call() as call:
-            return term.argument(1 if is_look_up(call) else None, "default", "fallback")
+            position = 1 if is_look_up(call) and not _names_section_and_option(call) else None
+            return term.argument(position, "default", "fallback")
     return None
+
+
+def _names_section_and_option(call: ir.Call) -> bool:
+    """As in an INI file's `get("database", "password")`, whose second argument is no default."""
+    section, option, *_ = (*map(text_of, call.arguments), None, None)
+    if last_name(call.callee) != "get" or not section or not option or section.isupper():
+        return False
+    has_fallback = any(name == "fallback" for name, _ in call.keywords)
+    return has_fallback or (credential_named(option) is not None and credential_named(section) is None)
 
 
 def _default(value: Term, credential: Credential, name: str) -> Use:
@@ -121,8 +135,11 @@ def _entries(term: Term) -> Iterator[Use]:
         if names_an_account(name) or names_a_server(name)
     }
     is_login = bool(company) and not any(_is_label(name, text) for name, text in company.items())
+    uses = Counter(text_of(entry.node) for entry in entries.values())
     for name, named in credentials.items():
         credential, text = named, text_of(entries[name].node)
+        if text and uses[text] > MAX_SAME_VALUES:
+            continue
         if named.kind == Kind.PASSWORD and text and is_digest(text) and company and not is_connection:
             continue
         if named.kind == Kind.PASSWORD and is_login:

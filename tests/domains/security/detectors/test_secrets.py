@@ -126,6 +126,8 @@ def test_a_token_with_a_telling_name_is_one_finding(project):
         ("app.py", 'def connect(host, /, password="pear"): ...', "default-credential"),
         ("app.py", 'parser.add_argument("--password", default="pear")', "default-credential"),
         ("app.py", 'SECRET_KEY = os.getenv("KEY") or "dev"', "default-key"),
+        ("app.py", 'SECRET_KEY = ini.get("site", "signing", fallback="pear")', "default-key"),
+        ("app.py", 'SECRET_KEY = os.environ.get("KEY", "secret")', "default-key"),
         ("app.py", 'SECRET_KEY = env("KEY", default="dev")', "default-key"),
         ("app.js", 'const { DB_PASSWORD = "pear" } = process.env;', "default-credential"),
         ("app.ts", 'class Mail { private password = "pear"; }', "hardcoded-password"),
@@ -152,6 +154,9 @@ def test_a_literal_credential_is_reported_and_does_not_block(project, path, text
     [
         ("app.py", 'SECRET_KEY = os.environ.get("SECRET_KEY", "")'),
         ("app.py", 'SECRET_KEY = "{{ secret_key }}"'),
+        ("app.py", 'SECRET_KEY = ini.get("site", "secret")'),
+        ("app.py", 'SECRET_KEY = ini.get("site", "signing", fallback=None)'),
+        ("app.py", 'TABS = dict(host="post", port="post", user="post", password="post", tls="post")'),
         ("app.py", 'PASSWORD = "password"\nRESET_PASSWORD = "reset"\nPASSWORD_FIELD = "pw"'),
         ("app.py", 'API_KEY = "your-api-key-123"\nDB_PASSWORD = "changeme"'),
         ("app.py", 'errors = {"password": "Too short.", "token": "expired"}'),
