@@ -128,5 +128,5 @@ class DomainHooks:
 
     @_hookspec(firstresult=True)
     def exhibits(self, target: Target, scope: Scope, settings: BaseModel) -> Sequence[Exhibit]:
-        """Tables about the files in `scope`. Called only for the HTML report, which masks secrets in them."""
+        """Tables about the files in `scope`, for the HTML report. They are masked and cached."""
         raise NotImplementedError

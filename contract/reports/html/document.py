@@ -2,9 +2,7 @@
 
 import base64
 import hashlib
-import os
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -12,10 +10,10 @@ from markupsafe import Markup
 
 from contract.bench.blind_spots import map_coverage
 from contract.bench.taxonomy import ANY
-from contract.exhibits import Exhibit
 from contract.finding import SEVERITY_NAMES, Finding
 from contract.reports.account import account_rows, gap_rows
 from contract.reports.changes import change_rows, suppression_rows
+from contract.reports.html.exhibits import exhibits_of
 from contract.reports.html.passages import passages_of
 from contract.reports.page import printable
 from contract.reports.remarks import evidence, remarks
@@ -45,9 +43,8 @@ def to_html(result: ScanResult, *, everything: bool = False) -> str:
         gaps=list(gap_rows(report.manifest, limit)),
         changes=changes,
         account=list(account_rows(report, limit))[len(changes) :],
-        exhibits=list(_exhibits(result)),
+        exhibits=list(exhibits_of(result)),
         maps=map_coverage(result.project, result.runs, report.manifest.coverage),
-        hide=result.source.hide,
         style=Markup(style),
         script=Markup(script),
         policy=f"default-src 'none'; base-uri 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
@@ -91,20 +88,6 @@ def _pieces(text: str) -> list[str]:
     """Prose and code by turns, where backticks mark the code."""
     words = " ".join(text.split())
     return [words] if words.count("`") % 2 else words.split("`")
-
-
-def _exhibits(result: ScanResult) -> Iterator[Exhibit]:
-    """Those of the domains that examined something. A fault in one costs only its tables."""
-    scan = result.scan
-    examining = {detector.domain for detector in result.report.manifest.detectors if detector.examined}
-    for domain in (domain for domain in scan.project.domains if domain.name in examining):
-        settings = scan.project.configuration.of(domain.name)
-        try:
-            yield from domain.hooks.exhibits(target=scan.target, scope=scan.scope, settings=settings) or ()
-        except Exception as error:
-            if os.environ.get("AUDIT_DEBUG"):
-                raise
-            yield Exhibit(f"Tables of {domain.name}", f"They could not be made: {error!r:.200}", (), ())
 
 
 def _hash(source: str) -> str:

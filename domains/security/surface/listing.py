@@ -129,7 +129,7 @@ def write_listing(page: Page, listing: Listing) -> Page:
 
 def summarise(listing: Listing) -> str:
     unguarded = sum(not route.guards for route in listing.routes)
-    totals = f"{count(len(listing.routes), 'route')}, {unguarded} with no guard"
+    totals = f"{count(len(listing.routes), 'route')}, {unguarded:,} with no guard"
     return f"{totals}; {count(len(listing.unresolved), 'registration')} not resolved."
 
 

@@ -123,7 +123,16 @@ def test_no_secret_and_no_neighbour_of_one_is_in_the_file(shop):
     html = shop.scan("--format=html").stdout
     assert "DB_PASSWORD=" in html
     assert not [value for value in ("tangerine", "gooseberry", "quince") if value in html]
-    assert html == shop.scan("--format=html", "--no-cache").stdout
+    assert html == shop.scan("--format=html").stdout == shop.scan("--format=html", "--no-cache").stdout
+
+
+def test_cached_tables_follow_the_code_the_paths_and_the_masking(shop):
+    shop.scan_flags = ["--only=sast"]
+    assert "/orders/tangerine" in shop.scan("--format=html").stdout
+    assert "/orders/*********" in shop.scan("--format=html", "--only=secrets").stdout
+    assert "0 routes" in shop.scan("--format=html", "store.py").stdout
+    shop.write({"app.py": SHOP["app.py"].replace("/orders/", "/baskets/")})
+    assert "/baskets/tangerine" in shop.scan("--format=html").stdout
 
 
 def test_hostile_names_and_source_stay_text(shop, visit):
