@@ -350,13 +350,15 @@ class Class(Node):
 
 class Module(Node):
     """`wildcards` are the specifiers whose every name it imports; `rebound` has, for each variable that is
-    set from a function inside its own scope, the functions that set it."""
+    set from a function inside its own scope, the functions that set it. `stored` has, for the name of a
+    field, the closures and outer names that the module puts into such a field of any object."""
 
     namespace: Namespace
     functions: list[Function]
     classes: list[Class]
     wildcards: list[str]
     rebound: dict[str, list[int]]
+    stored: dict[str, list[Expression]] = {}
 
 
 class Outline(Node):
@@ -364,7 +366,8 @@ class Outline(Node):
 
     `imports` pairs a specifier with a name taken from it, or with "". `methods` maps a method's name to
     the indexes of the classes that define it. `error_lines` are the lines where parsing had to recover.
-    `defines` has the names that it shares with the other files of its `package`.
+    `defines` has the names that it shares with the other files of its `package`, and `stores` the keys of
+    its `Module.stored`.
     """
 
     imports: list[tuple[str, str]]
@@ -372,3 +375,4 @@ class Outline(Node):
     error_lines: list[int]
     package: str = ""
     defines: list[str] = []
+    stores: list[str] = []

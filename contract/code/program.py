@@ -151,6 +151,9 @@ class Program:
     def classes_defining(self, method: str, language: Language) -> list[MethodHome]:
         return _classes_defining(self, method, language.name)
 
+    def files_storing(self, field: str, language: Language) -> list[str]:
+        return _files_storing(self, field, language.name)
+
     def add(self, paths: list[str]) -> None:
         """Outline these files, and note why any cannot be. All are added before any question is asked."""
         for path, outlined in facts_of_files(self.target, "outlines", paths, self._fetch, _Outlined).items():
@@ -190,6 +193,14 @@ class Program:
             for method, classes in outline.methods.items():
                 homes.setdefault((method, language), []).extend([MethodHome(path, each) for each in classes])
         return homes
+
+    @cached_property
+    def storers(self) -> dict[tuple[str, str], list[str]]:
+        storers: dict[tuple[str, str], list[str]] = {}
+        for path, outline in self.outlines.items():
+            for field in outline.stores:
+                storers.setdefault((field, self.language(path).name), []).append(path)
+        return storers
 
     @cached_property
     def packages(self) -> dict[str, dict[str, list[str]]]:
@@ -250,6 +261,11 @@ def _classes_defining(program: Program, method: str, language: str) -> list[Meth
 def _digest_of_part(program: Program, path: str, part: str) -> str:
     file = program.target.files[path]
     return f"{file.language} {file.role} {program.parts(path).digest(part)}"
+
+
+@question(by_shape)
+def _files_storing(program: Program, field: str, language: str) -> list[str]:
+    return program.storers.get((field, language), [])
 
 
 @question()

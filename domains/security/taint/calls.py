@@ -79,6 +79,8 @@ def call_method(frame: Frame, owner: Value, name: str, invocation: Invocation) -
         # A sink alone does not say what the call is, so the project's own methods may still be meant.
         if result is not UNKNOWN or _describes(frame, api.call, invocation):
             return join_all([result, *results])
+    if not results and carries_taint:
+        results = _call_stored(frame, owner, name, invocation)
     if not results and not owner.referents and carries_taint:
         results = _call_namesakes(frame, owner, name, invocation)
     return join_all(results) if results else _unresolved_method(frame, owner, invocation)
@@ -160,13 +162,31 @@ def _call_namesakes(frame: Frame, owner: Value, name: str, invocation: Invocatio
     homes = frame.engine.program.classes_defining(name, frame.language)
     if len(homes) > _MOST_NAMESAKES:
         return []
-    guessed = replace(
+    guessed = _with_guessed_arguments(frame, invocation)
+    return [_call_as(frame, owner, frame.engine.classes.at(*home), name, guessed) for home in homes]
+
+
+def _call_stored(frame: Frame, owner: Value, name: str, invocation: Invocation) -> list[Value]:
+    """A field that is called may hold any function that the project stores in a field of its name."""
+    program, names = frame.engine.program, frame.engine.names
+    if any(isinstance(referent, Api | ModuleRef) for referent in owner.referents):
+        return []
+    stored = [
+        names.expression(path, node)
+        for path in program.files_storing(name, frame.language)
+        for node in program.module(path).stored[name]
+    ]
+    runs = library.only_functions(Value(referents=join_all(stored).referents))
+    return [call(frame, runs, _with_guessed_arguments(frame, invocation))] if runs else []
+
+
+def _with_guessed_arguments(frame: Frame, invocation: Invocation) -> Invocation:
+    return replace(
         invocation,
         arguments=[_guessed(frame, value) for value in invocation.arguments],
         keywords={keyword: _guessed(frame, value) for keyword, value in invocation.keywords.items()},
         places={},
     )
-    return [_call_as(frame, owner, frame.engine.classes.at(*home), name, guessed) for home in homes]
 
 
 def _guessed(frame: Frame, value: Value) -> Value:

@@ -13,6 +13,7 @@ from contract.code.languages.c_family.definitions import Definitions
 from contract.code.languages.c_family.expressions import either, first, of_type, parts, typed
 from contract.code.languages.c_family.statements import Case
 from contract.code.syntax import span_of
+from contract.code.terms import text_of
 
 _CASTS = frozenset({"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"})
 
@@ -117,6 +118,8 @@ class Bodies(Definitions):
             (ir.Constant(self.text_of(pair, "designator").lstrip(".")), self.lower_field(pair, "value"))
             for pair in of_type(node, "initializer_pair")
         ]
+        for key, value in entries:
+            self.note_stored(text_of(key) or "", value)
         return ir.Mapping(entries, span_of(node)) if entries else ir.Sequence(self.lower_parts(node))
 
     def on_condition_clause(self, node: Node) -> ir.Expression:

@@ -43,6 +43,8 @@ class _Declarations(Bodies):
         super().__init__(source)
         self._bound: set[str] = set()
         self._static: set[str] = set()
+        # The names of each struct's fields, in order.
+        self._fields: dict[str, list[str]] = {}
         # The methods that are defined outside their class, by its name.
         self._outside: dict[str, list[Node]] = {}
 
@@ -90,6 +92,7 @@ class _Declarations(Bodies):
             value = self._class(kind, self.text_of(kind, "name") or names[0]) or self.annotation(kind)
             if value and not (isinstance(value, ir.Name) and value.name in names):
                 self.body += [ir.Assign(ir.Name(name, 0), value, 0) for name in names]
+            self._fields |= dict.fromkeys(names, self._fields.get(self.text_of(kind, "name") or names[0], []))
 
     def on_struct_specifier(self, node: Node) -> None:
         self._class(node, self.text_of(node, "name"))
@@ -104,9 +107,12 @@ class _Declarations(Bodies):
             self.annotation(base) for clause in of_type(node, "base_class_clause") for base in parts(clause)
         ]
 
+        fields = self._fields[name] = []
+
         def lower_members() -> None:
             for member in of_type(body, "field_declaration"):
                 for declared in map(_declared, member.children_by_field_name("declarator")):
+                    fields.append(self.text(declared.name))
                     if _is(declared.shape, "array_declarator"):
                         self.bind(self.text(declared.name), self._array(declared), 0, set())
                     elif annotation := self.annotation(member.child_by_field_name("type")):
@@ -192,7 +198,13 @@ class _Declarations(Bodies):
         is_table = _is(declared.value, "initializer_list") and len(parts(declared.value)) > 1
         if declared.shape and declared.shape.child_by_field_name("size") and not is_table:
             return self._array(declared)
-        return typed(changeable(self.lower(declared.value)), annotation)
+        value = self.lower(declared.value)
+        if isinstance(value, ir.Sequence) and isinstance(annotation, ir.Name):
+            rows = value.items if _is(declared.shape, "array_declarator") else [value]
+            for row in (row for row in rows if isinstance(row, ir.Sequence)):
+                for field, item in zip(self._fields.get(annotation.name, ()), row.items, strict=False):
+                    self.note_stored(field, item)
+        return typed(changeable(value), annotation)
 
     def _array(self, declared: _Declared) -> ir.Expression:
         size = declared.shape and declared.shape.child_by_field_name("size")

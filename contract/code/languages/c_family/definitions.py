@@ -93,6 +93,7 @@ class Definitions(Statements):
     ) -> tuple[ir.Outline, ir.Module]:
         outline, module = self.builder.finish(self.body, error_lines(root))
         outline.package = package
+        module.stored, outline.stores = self.stored_in_fields, list(self.stored_in_fields)
         outline.defines = [name for name in module.namespace.bindings if name not in private]
         for index, whole in self._parts.items():
             module.classes[index].part_of = whole

@@ -35,6 +35,7 @@ class Expressions:
         self.builder = ModuleBuilder()
         self.scopes = Scopes(self.builder)
         self.body: Body = []
+        self.stored_in_fields: dict[str, list[ir.Expression]] = {}
 
     def text(self, node: Node | None) -> str:
         return "" if node is None else self.source[node.start_byte : node.end_byte].decode(errors="replace")
@@ -70,7 +71,17 @@ class Expressions:
             if variable.depth != self.scopes.depth:
                 self.builder.rebind_outer(variable.name)
             value = typed(value, variable.annotation)
-        return self.builder.assign(self.lower(left), value, at)
+        if isinstance(target := self.lower(left), ir.Member):
+            self.note_stored(target.name, value)
+        return self.builder.assign(target, value, at)
+
+    def note_stored(self, field: str, value: ir.Expression) -> None:
+        """Remember what may be a function, so that a call of the field can be followed to it."""
+        match value:
+            case ir.Name(name=name) if name[0] == "%" or self.scopes.is_local(name.partition("%")[0]):
+                pass
+            case ir.Name() | ir.Closure() | ir.Member(owner=ir.Import()):
+                self.stored_in_fields.setdefault(field, []).append(value)
 
     def combine(self, operator: str, left: ir.Expression, right: ir.Expression, at: ir.Span) -> ir.Expression:
         if operator in ("&&", "||", "and", "or"):

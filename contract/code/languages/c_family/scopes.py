@@ -41,6 +41,10 @@ class Scopes:
                 return block[name]
         return None
 
+    def is_local(self, name: str) -> bool:
+        variable = self.find(name)
+        return variable is not None and variable.depth > 0
+
     def is_in_this_block(self, name: str) -> bool:
         return name in self._blocks[-1]
 

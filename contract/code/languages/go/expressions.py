@@ -124,6 +124,8 @@ class Expressions(Definitions):
             if isinstance(key, ir.Constant) and isinstance(key.value, str)
         ]
         if named and len(keywords) == len(entries):
+            for field, value in keywords:
+                self.note_stored(field or "", value)
             return ir.Typed(ir.Call(named, items, keywords, at), named)
         return ir.Mapping(entries, at) if entries or is_map else ir.Sequence(items)
 

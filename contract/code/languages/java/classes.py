@@ -14,15 +14,17 @@ from tree_sitter import Language, Node, Parser
 
 from contract.code import ir
 from contract.code.languages.c_family.definitions import CONSTRUCTOR
-from contract.code.languages.c_family.expressions import of_type, parts, typed
+from contract.code.languages.c_family.expressions import either, of_type, parts, typed
 from contract.code.languages.java.bodies import Bodies
 from contract.code.languages.java.names import Enclosing
 from contract.code.syntax import span_of
+from contract.code.terms import last_name
 
 _GRAMMAR = Language(tree_sitter_java.language())
 _TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
 _FIELDS = ("field_declaration", "constant_declaration")
 _METHODS = ("method_declaration", "constructor_declaration")
+_ABOUT_ANNOTATIONS = ("Target", "Retention", "Documented", "Inherited", "Repeatable")
 _GENERATES_ACCESSORS = re.compile(r"@(?:lombok\.)?(?:Data|Getter|Setter|Value(?!\())\b")
 _GENERATED_LOGGERS = re.compile(r"@(?:Slf4j|Log4j2?|CommonsLog|Log)\b")
 
@@ -57,6 +59,11 @@ class _Classes(Bodies):
         self.body.append(ir.Assign(variable, value, at))
 
     on_interface_declaration = on_enum_declaration = on_record_declaration = on_class_declaration
+
+    def on_annotation_type_declaration(self, node: Node) -> None:
+        """Frameworks take an annotation for the annotations that it bears itself."""
+        borne = [call.callee for call in self.annotations(node) if last_name(call.callee) not in _ABOUT_ANNOTATIONS]
+        self.bind(self.text_of(node, "name"), either(borne or [ir.UNKNOWN]), span_of(node), set())
 
     def on_object_creation_expression(self, node: Node) -> ir.Expression:
         arguments, at = self.lower_parts(node.child_by_field_name("arguments")), span_of(node)
@@ -172,7 +179,7 @@ class _Classes(Bodies):
         return function.closure
 
     def _decorate(self, closure: ir.Expression, method: Node, owner: Node) -> None:
-        calls = [call for call in self.annotations(method) if getattr(call.callee, "name", "") != "Override"]
+        calls = [call for call in self.annotations(method) if last_name(call.callee) != "Override"]
         for call in calls:
             call.keywords += [
                 ("%annotations", ir.Constant(f"{self._modifiers(owner)} {self._modifiers(method)}")),

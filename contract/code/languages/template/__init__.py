@@ -12,6 +12,7 @@ from contract.code.language import Embedding, Language
 from contract.code.languages.template.resolver import TemplateResolver
 
 _INLINE_SCRIPT = re.compile(rb"<script(?:\s[^<>]{0,500})?>\s*[^\s<]", re.IGNORECASE)
+_GO_ACTION = re.compile(rb'\{\{-?\s*(?:(?:define|template) "|(?:if |range |with )?\.[A-Za-z]|end\s*-?\}\})')
 
 _TRANSLATORS = {
     "ejs": "ejs",
@@ -30,7 +31,8 @@ def _lower(path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
         return script.lower()
     from contract.code.languages.template.statements import lower_template
 
-    return lower_template(source)
+    # Go's templates cannot turn escaping off: the code that renders them decides.
+    return lower_template(b"" if _GO_ACTION.search(source) else source)
 
 
 LANGUAGE = Language(
