@@ -25,7 +25,7 @@ _BY_PATH: dict[Role, str] = {
     "test": r"""
         (tests?|__tests__|__mocks__|testdata|e2e|cypress)/
         | (test_[^/]*|tests|conftest)\.py$
-        | [^/]*(_tests?\.(py|go)|_spec\.rb|\.(test|spec)\.[cm]?[jt]sx?)$
+        | [^/]*(_tests?\.(py|go)|_(unit|perf)?test\.c(c|pp)?|_spec\.rb|\.(test|spec)\.[cm]?[jt]sx?)$
     """,
 }
 _PATH_PATTERNS = {role: re.compile(rf"/(?:{pattern})", re.VERBOSE) for role, pattern in _BY_PATH.items()}

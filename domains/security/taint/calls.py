@@ -65,6 +65,8 @@ def call_method(frame: Frame, owner: Value, name: str, invocation: Invocation) -
     results = _call_overrides(
         frame, owner, name, invocation, _MOST_OVERRIDES if carries_taint else _FEW_OVERRIDES
     )
+    if carries_taint and not any(isinstance(referent, FunctionRef) for referent in callee.referents):
+        results += _call_stored(frame, owner, name, invocation)
     api = frame.catalog.any_object.members.get(name)
     # A library that we know nothing of may still have a method that is a source or a sink by its name.
     is_telling = (
@@ -79,8 +81,6 @@ def call_method(frame: Frame, owner: Value, name: str, invocation: Invocation) -
         # A sink alone does not say what the call is, so the project's own methods may still be meant.
         if result is not UNKNOWN or _describes(frame, api.call, invocation):
             return join_all([result, *results])
-    if not results and carries_taint:
-        results = _call_stored(frame, owner, name, invocation)
     if not results and not owner.referents and carries_taint:
         results = _call_namesakes(frame, owner, name, invocation)
     return join_all(results) if results else _unresolved_method(frame, owner, invocation)
@@ -169,15 +169,14 @@ def _call_namesakes(frame: Frame, owner: Value, name: str, invocation: Invocatio
 def _call_stored(frame: Frame, owner: Value, name: str, invocation: Invocation) -> list[Value]:
     """A field that is called may hold any function that the project stores in a field of its name."""
     program, names = frame.engine.program, frame.engine.names
-    if any(isinstance(referent, Api | ModuleRef) for referent in owner.referents):
+    paths = program.files_storing(name, frame.language)
+    if not paths or any(isinstance(referent, Api | ModuleRef) for referent in owner.referents):
         return []
-    stored = [
-        names.expression(path, node)
-        for path in program.files_storing(name, frame.language)
-        for node in program.module(path).stored[name]
-    ]
+    stored = [names.expression(path, node) for path in paths for node in program.module(path).stored[name]]
     runs = library.only_functions(Value(referents=join_all(stored).referents))
-    return [call(frame, runs, _with_guessed_arguments(frame, invocation))] if runs else []
+    results = [call(frame, runs, _with_guessed_arguments(frame, invocation))] if runs else []
+    frame.is_live = True
+    return results
 
 
 def _with_guessed_arguments(frame: Frame, invocation: Invocation) -> Invocation:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from contract.code.language import Language
+from domains.security.taint import strain
 from domains.security.taint.catalog import Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.referents import ClassRef, ModuleRef
@@ -29,20 +30,26 @@ class Names:
         own = frame.in_class
         if own and name in own.definition.namespace.bindings and (value := self.in_class(own, name)):
             return value
-        value = self.in_module(frame.path, name)
+        value = self.in_module(frame.path, name, at_a_glance=frame.strain >= strain.GLANCE)
         if value is None and (api := frame.catalog.globals.members.get(name)):
             return frame.member(frame.catalog.globals.value, name, 0) if api.read else api.value
         return value or UNKNOWN
 
-    def in_module(self, path: str, name: str) -> Value | None:
+    def in_module(self, path: str, name: str, at_a_glance: bool = False) -> Value | None:
+        """A glance leaves out what functions assign, since it takes a glance at each of them to tell."""
         if not self._engine.program.has(path):
             homes = self._engine.program.files_defining(name, path)
-            return join_all([self.in_module(home, name) or UNKNOWN for home in homes]) if homes else None
+            values = [self.in_module(home, name, at_a_glance) or UNKNOWN for home in homes]
+            return join_all(values) if values else None
         module = self._engine.program.module_in_parts(path)
         if name in module.namespace.bindings:
-            return self._memo.get((path, name), self._bound, path, module.namespace, name, None)
+            value = self._memo.get((path, name), self._bound, path, module.namespace, name, None)
+            if value is None or name not in module.rebound:
+                return value
+            assigned = None if at_a_glance else self._assigned(path, name)
+            return join(value, assigned or UNKNOWN)
         if module.wildcards:
-            return self._memo.get((path, name), self._from_wildcards, path, name)
+            return self._memo.get((path, name, at_a_glance), self._from_wildcards, path, name, at_a_glance)
         return None
 
     def in_class(self, owner: ClassRef, name: str) -> Value | None:
@@ -106,17 +113,17 @@ class Names:
         for position in namespace.bindings[name]:
             frame.is_live = True
             frame.execute([namespace.body[position]])
-        value = _shared(frame.variables.get(name, UNKNOWN))
-        if in_class is None and name in frame.module.rebound:
-            value = join(value, self._engine.set_by_functions(path, name))
-        return value
+        return _shared(frame.variables.get(name, UNKNOWN))
 
-    def _from_wildcards(self, path: str, name: str) -> Value | None:
+    def _assigned(self, path: str, name: str) -> Value | None:
+        return self._memo.get(("assigned", path, name), self._engine.set_by_functions, path, name)
+
+    def _from_wildcards(self, path: str, name: str, at_a_glance: bool) -> Value | None:
         frame = self._engine.frame(path, is_lookup=True)
         for specifier in reversed(frame.module.wildcards):
             source = self.imported(frame, specifier)
             for referent in source.referents:
-                if isinstance(referent, ModuleRef) and (value := self.in_module(referent.path, name)):
+                if isinstance(referent, ModuleRef) and (value := self.in_module(referent.path, name, at_a_glance)):
                     return value
                 if isinstance(referent, Api) and name in referent.members:
                     return frame.member(referent.value, name, 0)

@@ -60,7 +60,9 @@ class Bodies(Definitions):
         return super().combine(operator, left, right, at)
 
     def on_concatenated_string(self, node: Node) -> ir.Expression:
-        return ir.Interpolation(self.lower_parts(node), span_of(node))
+        # What stands beside a literal is a macro, and never a member.
+        pieces = [ir.Name(self.text(part), 0) if part.type == "identifier" else self.lower(part) for part in parts(node)]
+        return ir.Interpolation(pieces, span_of(node))
 
     def on_update_expression(self, node: Node) -> ir.Expression:
         return self.lower(first(node))
