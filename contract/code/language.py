@@ -69,6 +69,8 @@ class Language:
     package_of: Callable[[str, ir.Outline], str] | None = None
     # Whether declared types hold at run time, and choose among functions of one name.
     is_typed: bool = False
+    # Whether unknown code that is handed a function is likely to call it with the other arguments' data.
+    passes_data_to_callbacks: bool = True
 
 
 # Dialects share the folder of the language that they extend.

@@ -289,7 +289,7 @@ def _unresolved_method(frame: Frame, owner: Value, invocation: Invocation) -> Va
 
 
 def _call_back(frame: Frame, arguments: list[Value], passed: Value, at: ir.Span) -> None:
-    for callback in arguments if passed.taints else ():
+    for callback in arguments if passed.taints and frame.language.passes_data_to_callbacks else ():
         if runs := library.only_functions(callback):
             call(frame, runs, Invocation(at, more=passed))
             frame.is_live = True

@@ -123,7 +123,9 @@ class Names:
         for specifier in reversed(frame.module.wildcards):
             source = self.imported(frame, specifier)
             for referent in source.referents:
-                if isinstance(referent, ModuleRef) and (value := self.in_module(referent.path, name, at_a_glance)):
+                if isinstance(referent, ModuleRef) and (
+                    value := self.in_module(referent.path, name, at_a_glance)
+                ):
                     return value
                 if isinstance(referent, Api) and name in referent.members:
                     return frame.member(referent.value, name, 0)

@@ -11,6 +11,8 @@ from domains.security.taint.invocation import Invocation
 from domains.security.taint.referents import FunctionRef, Instance, Referent
 from domains.security.taint.values import Value
 
+_FEW = 2
+
 
 def chosen(frame: Frame, callee: Value, invocation: Invocation) -> Value:
     """The callee, less the functions that cannot take these arguments."""
@@ -21,6 +23,9 @@ def chosen(frame: Frame, callee: Value, invocation: Invocation) -> Value:
     if len(fitting) > 1:
         scores = [_matching_types(frame, function, invocation) for function in fitting]
         fitting = [function for function, score in zip(fitting, scores, strict=True) if score == max(scores)]
+    if len(fitting) > _FEW and not any(value.is_tainted for value in invocation.arguments):
+        # They differ in the type of a value that is of no note, and each is followed by itself too.
+        fitting = fitting[:1]
     if fitting == functions:
         return callee
     others = [referent for referent in callee.referents if not isinstance(referent, FunctionRef)]

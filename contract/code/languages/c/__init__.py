@@ -22,5 +22,6 @@ LANGUAGE = Language(
     resolver=lambda _target: PackageResolver("c"),
     constructor="<init>",
     empty_is_false=False,
+    passes_data_to_callbacks=False,
     package_of=lambda _path, _outline: "c:%program",
 )

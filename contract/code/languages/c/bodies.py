@@ -61,7 +61,10 @@ class Bodies(Definitions):
 
     def on_concatenated_string(self, node: Node) -> ir.Expression:
         # What stands beside a literal is a macro, and never a member.
-        pieces = [ir.Name(self.text(part), 0) if part.type == "identifier" else self.lower(part) for part in parts(node)]
+        pieces = [
+            ir.Name(self.text(part), 0) if part.type == "identifier" else self.lower(part)
+            for part in parts(node)
+        ]
         return ir.Interpolation(pieces, span_of(node))
 
     def on_update_expression(self, node: Node) -> ir.Expression:

@@ -6,15 +6,14 @@ import functools
 import re
 from typing import NamedTuple
 
-import tree_sitter_c
-import tree_sitter_cpp
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from contract.code import ir
 from contract.code.languages.c.bodies import Bodies, changeable
+from contract.code.languages.c.parsing import parse
 from contract.code.languages.c_family.definitions import ANONYMOUS, CONSTRUCTOR, Function
 from contract.code.languages.c_family.expressions import numeral, of_type, parts, string, typed
-from contract.code.syntax import span_of
+from contract.code.syntax import error_lines, span_of
 
 _PROGRAM = "%program"
 _LITERAL = re.compile(r'\(?\s*(?:(\d\w*)|("(?:[^"\\]|\\.)*+"))\s*\)?\s*(?:/[/*].*)?', re.DOTALL)
@@ -33,9 +32,10 @@ def lower_c(path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
     suffix = path.rpartition(".")[2].lower()
     lowering = _Declarations(source)
     lowering.is_cpp = bool(_ONLY_IN_CPP.search(source)) if suffix == "h" else suffix != "c"
-    grammar = tree_sitter_cpp if lowering.is_cpp else tree_sitter_c
-    root = Parser(Language(grammar.language())).parse(source + b"\n").root_node
-    return lowering.file(root, is_header=suffix.startswith("h"))
+    written, root = parse(source, lowering.is_cpp)
+    outline, module = lowering.file(root, is_header=suffix.startswith("h"))
+    outline.error_lines = error_lines(written)
+    return outline, module
 
 
 class _Declarations(Bodies):
@@ -54,6 +54,14 @@ class _Declarations(Bodies):
         for name, nodes in list(self._outside.items()):
             self.add_methods(name, nodes[0], functools.partial(self._methods, name, nodes))
         return self.finish(root, private=() if is_header else self._static)
+
+    def statement(self, node: Node | None) -> None:
+        if node is None or self.scopes.depth or not node.type.endswith(("_statement", "_expression")):
+            super().statement(node)
+            return
+        # The piece of a function that did not parse must not be taken for what sets the globals.
+        with self.function(ANONYMOUS, node):
+            super().statement(node)
 
     def on_declaration_list(self, node: Node) -> None:
         self.statements(parts(node))

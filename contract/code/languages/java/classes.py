@@ -62,7 +62,9 @@ class _Classes(Bodies):
 
     def on_annotation_type_declaration(self, node: Node) -> None:
         """Frameworks take an annotation for the annotations that it bears itself."""
-        borne = [call.callee for call in self.annotations(node) if last_name(call.callee) not in _ABOUT_ANNOTATIONS]
+        borne = [
+            call.callee for call in self.annotations(node) if last_name(call.callee) not in _ABOUT_ANNOTATIONS
+        ]
         self.bind(self.text_of(node, "name"), either(borne or [ir.UNKNOWN]), span_of(node), set())
 
     def on_object_creation_expression(self, node: Node) -> ir.Expression:

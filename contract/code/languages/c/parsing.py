@@ -1,0 +1,57 @@
+"""Parse C and C++ without a preprocessor, also where a conditional cuts a statement in two."""
+
+from __future__ import annotations
+
+import re
+
+import tree_sitter_c
+import tree_sitter_cpp
+from tree_sitter import Language, Node, Parser
+
+_CONDITIONAL = re.compile(rb"^[ \t]*+#[ \t]*+(if|el|endif)(?:\\\r?\n|[^\n])*+", re.MULTILINE)
+_DISABLED = re.compile(rb"\s*#\s*if\s+0\b")
+
+
+def parse(source: bytes, is_cpp: bool) -> tuple[Node, Node]:
+    """The tree of the text as it is written, and the tree to lower. Offsets are the same in both."""
+    parser = Parser(Language((tree_sitter_cpp if is_cpp else tree_sitter_c).language()))
+    written = parser.parse(source + b"\n").root_node
+    if not written.has_error or not _CONDITIONAL.search(source):
+        return written, written
+    flattened = parser.parse(_without_conditionals(source) + b"\n").root_node
+    return written, max(written, flattened, key=_bytes_in_functions)
+
+
+def _without_conditionals(source: bytes) -> bytes:
+    """The branches follow each other. Of those that each open or close a bracket, the first is kept."""
+    text = bytearray(source)
+    # For each open conditional, whether its branch is dropped, and whether its later ones will be.
+    states: list[tuple[bool, bool]] = []
+    start = 0
+    for directive in _CONDITIONAL.finditer(source):
+        branch = source[start : directive.start()]
+        first = start if any(is_dropped for is_dropped, _ in states) else directive.start()
+        text[first : directive.end()] = re.sub(rb"[^\n]", b" ", source[first : directive.end()])
+        start = directive.end()
+        if directive[1] == b"if":
+            states.append((_DISABLED.match(directive[0]) is not None, False))
+        elif states:
+            was_dropped, is_settled = states.pop()
+            is_settled |= not was_dropped and not _is_balanced(branch)
+            states += [(is_settled, is_settled)] if directive[1] == b"el" else []
+    return bytes(text)
+
+
+def _is_balanced(text: bytes) -> bool:
+    return text.count(b"{") == text.count(b"}") and text.count(b"(") == text.count(b")")
+
+
+def _bytes_in_functions(root: Node) -> int:
+    total, pending = 0, [root]
+    while pending:
+        node = pending.pop()
+        if node.type == "function_definition":
+            total += node.end_byte - node.start_byte
+        else:
+            pending += node.named_children
+    return total
