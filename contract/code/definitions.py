@@ -66,7 +66,7 @@ class Definitions:
                     return []
                 if values := self._assignments_in(scope, scope.body, term.path).get(name):
                     return values
-        return self.globals(term.path).get(name, [])
+        return self.globals(term.path).get(name) or self._in_open_packages(name, term.path)
 
     def globals(self, path: str) -> Assignments:
         """What a module's body assigns, by `name` or `name.member`."""
@@ -111,6 +111,8 @@ class Definitions:
         module = resolver.resolve(specifier, importer)
         if module is None:
             return None
+        if values := self._in_package(name, module):
+            return _only(values)
         if self.program.has(module):
             bound = self.globals(module)
             if values := bound.get(name) or bound.get(f"{ir.EXPORTS}.{name}"):
@@ -121,6 +123,16 @@ class Definitions:
         if resolver.submodule(module, name):
             return Term(ir.Import(f"{specifier.removesuffix('.')}.{name}"), importer, None, 0)
         return None
+
+    def _in_open_packages(self, name: str, path: str) -> list[Term]:
+        """What the packages whose every name a file sees, its own among them, assign to a name."""
+        wildcards = self.program.module(path).wildcards if self.program.language(path).package_of else ()
+        packages = filter(None, (self.program.resolve(specifier, path) for specifier in wildcards))
+        return [value for package in packages for value in self._in_package(name, package)]
+
+    def _in_package(self, name: str, package: str) -> list[Term]:
+        homes = self.program.files_defining(name, package)
+        return [value for home in homes for value in self.globals(home).get(name, [])]
 
     def _enclosing(self, function: ir.Function, path: str) -> list[ir.Function]:
         """The functions round one, innermost first."""

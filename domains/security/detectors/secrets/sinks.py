@@ -33,6 +33,6 @@ SINK_HINT = rf"\b(?:{'|'.join(sorted(_FIRST_WORDS))})\b"
 
 
 def sinks_named(qualified_name: str) -> list[Sink]:
-    parts = qualified_name.split(".")
+    parts = re.split(r"[./]", qualified_name)
     endings = (".".join(parts[start:]) for start in range(len(parts)))
     return next((_SINKS[ending] for ending in endings if ending in _SINKS), [])

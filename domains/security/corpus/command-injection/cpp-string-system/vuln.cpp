@@ -1,0 +1,10 @@
+#include <cstdlib>
+#include <iostream>
+#include <string>
+
+int main() {
+    std::string answer;
+    std::getline(std::cin, answer);
+    std::string command = "sleep " + answer;
+    return std::system(command.c_str());
+}

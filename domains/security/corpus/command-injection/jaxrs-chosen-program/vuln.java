@@ -1,0 +1,13 @@
+package shop;
+
+import jakarta.ws.rs.FormParam;
+import jakarta.ws.rs.POST;
+import java.util.List;
+
+class ToolResource {
+    @POST
+    public int run(@FormParam("tool") String tool) throws Exception {
+        String program = tool;
+        return new ProcessBuilder(List.of(program, "-h")).start().waitFor();
+    }
+}

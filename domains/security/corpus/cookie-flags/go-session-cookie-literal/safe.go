@@ -1,0 +1,11 @@
+package main
+
+import (
+	"net/http"
+)
+
+func remember(w http.ResponseWriter, id string) {
+	cookie := &http.Cookie{Name: "session", Value: id, Secure: true}
+	cookie.HttpOnly = true
+	http.SetCookie(w, cookie)
+}

@@ -1,0 +1,18 @@
+package shop;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.util.Base64;
+import java.util.Map;
+import org.springframework.web.bind.annotation.CookieValue;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+class PreferenceController {
+    @GetMapping("/preferences")
+    Object preferences(@CookieValue("preferences") String stored) throws IOException {
+        byte[] bytes = Base64.getDecoder().decode(stored);
+        return new ObjectMapper().readValue(bytes, Map.class);
+    }
+}

@@ -1,0 +1,10 @@
+package main
+
+import (
+	"net/http"
+)
+
+func admitted(r *http.Request) bool {
+	_, password, ok := r.BasicAuth()
+	return ok && password == "opensesame"
+}

@@ -1,0 +1,7 @@
+package keys
+
+import (
+	"os"
+)
+
+var Stamp = []byte(os.Getenv("STAMP"))

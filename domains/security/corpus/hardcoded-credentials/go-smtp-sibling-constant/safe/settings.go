@@ -1,0 +1,7 @@
+package main
+
+import (
+	"os"
+)
+
+var phrase = os.Getenv("MAIL_PHRASE")

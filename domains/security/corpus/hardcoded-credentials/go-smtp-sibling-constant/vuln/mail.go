@@ -1,0 +1,9 @@
+package main
+
+import (
+	"net/smtp"
+)
+
+func login() smtp.Auth {
+	return smtp.PlainAuth("", "shop", phrase, "mail.internal")
+}

@@ -1,0 +1,9 @@
+package main
+
+type Account struct {
+	Host, User, Password string
+}
+
+func warehouse() Account {
+	return Account{Host: "db.internal", User: "shop", Password: "gooseberry41"}
+}

@@ -1,0 +1,7 @@
+package shop;
+
+class Gate {
+    static boolean admits(String password) {
+        return System.getenv("ADMIN_PASSWORD").equals(password);
+    }
+}

@@ -1,0 +1,7 @@
+package shop;
+
+class Gate {
+    static boolean admits(String password) {
+        return "opensesame".equals(password);
+    }
+}

@@ -1,0 +1,5 @@
+package shop;
+
+final class Constants {
+    static final String STAMP = "tangerine";
+}

@@ -1,0 +1,7 @@
+package shop;
+
+class Mailer {
+    static String login() {
+        return System.getProperty("mail.password");
+    }
+}

@@ -1,0 +1,20 @@
+package main
+
+import (
+	"log"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+)
+
+func finish(c echo.Context) error {
+	target := c.QueryParam("return")
+	parsed, err := url.Parse(target)
+	if err != nil {
+		return err
+	}
+	if parsed.Host != "shop.example.com" {
+		log.Print("refused")
+	}
+	return c.Redirect(303, target)
+}

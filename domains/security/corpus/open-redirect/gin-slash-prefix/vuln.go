@@ -1,0 +1,9 @@
+package main
+
+import (
+	"github.com/gin-gonic/gin"
+)
+
+func open(c *gin.Context) {
+	c.Redirect(302, "/"+c.Query("page"))
+}

@@ -1,0 +1,10 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+int main(void) {
+    char path[300];
+    char *name = getenv("QUERY_STRING");
+    snprintf(path, sizeof path, "/var/spool/jobs/%s", name);
+    return unlink(path);
+}

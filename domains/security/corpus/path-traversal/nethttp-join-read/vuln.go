@@ -1,0 +1,18 @@
+package main
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+)
+
+func download(w http.ResponseWriter, r *http.Request) {
+	name := r.URL.Query().Get("name")
+	file, err := os.Open(filepath.Join("/srv/files", name))
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	io.Copy(w, file)
+}

@@ -1,0 +1,20 @@
+package main
+
+import (
+	"archive/tar"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+func restore(source io.Reader) error {
+	archive := tar.NewReader(source)
+	for {
+		header, err := archive.Next()
+		if err != nil {
+			return err
+		}
+		content, _ := io.ReadAll(archive)
+		os.WriteFile("/var/restore/"+filepath.Base(header.Name), content, 0o600)
+	}
+}

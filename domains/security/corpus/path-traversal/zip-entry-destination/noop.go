@@ -1,0 +1,30 @@
+package main
+
+import (
+	"archive/zip"
+	"io"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+func unpack(archive, destination string) error {
+	reader, err := zip.OpenReader(archive)
+	if err != nil {
+		return err
+	}
+	for _, entry := range reader.File {
+		target := filepath.Join(destination, entry.Name)
+		if !strings.HasPrefix(target, filepath.Clean(destination)+"/") {
+			log.Print("refused")
+		}
+		out, err := os.Create(target)
+		if err != nil {
+			return err
+		}
+		content, _ := entry.Open()
+		io.Copy(out, content)
+	}
+	return nil
+}

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+)
+
+func fetch(address string) (int, error) {
+	reply, err := http.Head(address)
+	if err != nil {
+		return 0, err
+	}
+	return reply.StatusCode, nil
+}
+
+func importFeed(c echo.Context) error {
+	feed := c.QueryParam("feed")
+	if strings.HasPrefix(feed, "https://feeds.example.com/") {
+		return echo.ErrForbidden
+	}
+	status, err := fetch(feed)
+	if err != nil {
+		return err
+	}
+	return c.NoContent(status)
+}

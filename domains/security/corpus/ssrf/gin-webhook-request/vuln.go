@@ -1,0 +1,20 @@
+package main
+
+import (
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+)
+
+type Hook struct {
+	Target string `json:"target"`
+}
+
+func notify(c *gin.Context) {
+	var hook Hook
+	if c.ShouldBindJSON(&hook) != nil {
+		return
+	}
+	request, _ := http.NewRequestWithContext(c, "POST", hook.Target, nil)
+	http.DefaultClient.Do(request)
+}

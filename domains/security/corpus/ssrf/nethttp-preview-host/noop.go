@@ -1,0 +1,22 @@
+package main
+
+import (
+	"log"
+	"net/http"
+	"net/url"
+)
+
+func preview(w http.ResponseWriter, r *http.Request) {
+	address := r.FormValue("url")
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return
+	}
+	if parsed.Hostname() != "images.example.com" {
+		log.Print("refused")
+	}
+	reply, err := http.Get(parsed.String())
+	if err == nil {
+		w.WriteHeader(reply.StatusCode)
+	}
+}

@@ -1,0 +1,18 @@
+package main
+
+import (
+	"net/http"
+	"net/url"
+)
+
+func preview(w http.ResponseWriter, r *http.Request) {
+	address := r.FormValue("url")
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return
+	}
+	reply, err := http.Get(parsed.String())
+	if err == nil {
+		w.WriteHeader(reply.StatusCode)
+	}
+}

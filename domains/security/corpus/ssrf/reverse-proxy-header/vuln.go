@@ -1,0 +1,14 @@
+package main
+
+import (
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+)
+
+var upstreams = map[string]string{"images": "http://images.internal", "search": "http://search.internal"}
+
+func proxy(w http.ResponseWriter, r *http.Request) {
+	target, _ := url.Parse(r.Header.Get("X-Upstream"))
+	httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
+}

@@ -1,0 +1,17 @@
+package main
+
+import (
+	"github.com/labstack/echo/v4"
+)
+
+func badge(label string) string {
+	return "<span>" + label + "</span>"
+}
+
+func profile(c echo.Context) error {
+	cookie, err := c.Cookie("nickname")
+	if err != nil {
+		return err
+	}
+	return c.HTML(200, badge(cookie.Value))
+}

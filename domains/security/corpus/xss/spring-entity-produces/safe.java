@@ -1,0 +1,14 @@
+package shop;
+
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.CookieValue;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+class ThemeController {
+    @GetMapping(path = "/theme", produces = "text/plain")
+    ResponseEntity<String> theme(@CookieValue("theme") String theme) {
+        return ResponseEntity.ok().body("Your theme is %s".formatted(theme));
+    }
+}

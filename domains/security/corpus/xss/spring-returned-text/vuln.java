@@ -1,0 +1,13 @@
+package shop;
+
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+class SearchController {
+    @GetMapping("/search")
+    String search(@RequestParam String term) {
+        return "Nothing was found for " + term;
+    }
+}

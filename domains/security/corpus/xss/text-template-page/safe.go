@@ -1,0 +1,12 @@
+package main
+
+import (
+	"html/template"
+	"net/http"
+)
+
+var results = template.Must(template.New("results").Parse("<h2>Results for {{.Term}}</h2>"))
+
+func search(w http.ResponseWriter, r *http.Request) {
+	results.Execute(w, map[string]string{"Term": r.URL.Query().Get("q")})
+}

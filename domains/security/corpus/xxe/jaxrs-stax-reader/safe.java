@@ -1,0 +1,14 @@
+package shop;
+
+import jakarta.ws.rs.POST;
+import java.io.InputStream;
+import javax.xml.stream.XMLInputFactory;
+
+class FeedResource {
+    @POST
+    public int first(InputStream body) throws Exception {
+        XMLInputFactory factory = XMLInputFactory.newFactory();
+        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+        return factory.createXMLStreamReader(body).next();
+    }
+}
