@@ -181,7 +181,9 @@ def _format(frame: Frame, _flow: Flow, call: Invocation, template: Operand) -> V
 def _percent_format(frame: Frame, _flow: Flow, call: Invocation, template: Operand) -> Value:
     """A message and the arguments after it, as logging takes them."""
     elsewhere = -1 if template is call.receiver else len(call.arguments)
-    position = next((index for index, argument in enumerate(call.arguments) if argument is template), elsewhere)
+    position = next(
+        (index for index, argument in enumerate(call.arguments) if argument is template), elsewhere
+    )
     values = call.arguments[position + 1 :] + ([call.more] if call.more else [])
     if not values or not template:
         return template or UNKNOWN
