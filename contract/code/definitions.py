@@ -111,8 +111,8 @@ class Definitions:
         module = resolver.resolve(specifier, importer)
         if module is None:
             return None
-        if values := self._in_package(name, module):
-            return _only(values)
+        if shared := self._in_package(name, module):
+            return _only(shared)
         if self.program.has(module):
             bound = self.globals(module)
             if values := bound.get(name) or bound.get(f"{ir.EXPORTS}.{name}"):

@@ -105,8 +105,11 @@ def _proof(frame: Interpreter, index: int) -> Proof:
     proved = {True: injection, False: injection}
     viewed = injection
     for ending in frame.exits:
+        # Of several results, the last says how it went.
+        several = ending.value.field("%results")
+        verdict = containers.at_key(several, -1) if several else ending.value
         for outcome in proved:
-            if frame.branch(ending.variables, ending.value, outcome):
+            if frame.branch(ending.variables, verdict, outcome):
                 live = functools.reduce(
                     operator.or_, (taint.live for taint in frame.variables[witness].taints), 0
                 )

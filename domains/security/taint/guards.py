@@ -86,8 +86,6 @@ def with_guard(frame: Frame, result: Value, guard: Guard, invocation: Invocation
 def _cleaned_by_pattern(frame: Frame, guard: Guard, pattern: str) -> int:
     if guard.outcome is False:
         return frame.kinds.safe_without(regexes.characters_removed(pattern))
-    if guard.strict_end and pattern.endswith("$") and not pattern.endswith(r"\$") and "(?m" not in pattern:
-        pattern = pattern.removesuffix("$") + r"\Z"
     return safe_if_matching(frame, pattern, guard.anchored != "search", guard.anchored == "fullmatch")
 
 

@@ -120,6 +120,8 @@ def _of_instance(frame: Frame, owner: Value, own: ClassRef, name: str, at: ir.Sp
     value = classes.attribute(own, name)
     if value and any([isinstance(referent, FunctionRef) for referent in value.referents]):
         return bound(frame, value, owner, at)
+    if value is None and (embedded := _embedded_with(frame, owner, own, name)):
+        return read(frame, embedded, name, at)
     found = [_through_descriptor(frame, value, at)] if value else []
     if frame.strain < strain.GLANCE and (written := classes.written_field(own, name)):
         found.append(written)
@@ -134,6 +136,14 @@ def _of_instance(frame: Frame, owner: Value, own: ClassRef, name: str, at: ir.Sp
     if not found and declared is UNKNOWN:
         return None
     return typed(join_all(found), declared)
+
+
+def _embedded_with(frame: Frame, owner: Value, own: ClassRef, name: str) -> Value | None:
+    """A base that is held whole under its own name, as Go embeds one, if it declares this field."""
+    for base in frame.engine.classes.lineage(own)[1:] if owner.fields else ():
+        if isinstance(base, ClassRef) and name in base.definition.fields:
+            return owner.field(base.definition.name)
+    return None
 
 
 def _through_descriptor(frame: Frame, value: Value, at: ir.Span) -> Value:

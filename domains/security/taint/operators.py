@@ -105,7 +105,8 @@ def _usual_result(frame: Frame, symbol: str, operands: list[Value]) -> Value:
 def _one_result(whole: Value, position: int | str, is_last: bool) -> Value:
     """One of a call's several results. A library's call has one value, and then what says how it went."""
     if results := whole.field("%results"):
-        return containers.at_key(results, position)
+        one = containers.at_key(results, position)
+        return replace(one, if_true=whole.if_true, if_false=whole.if_false) if is_last else one
     return Value(if_true=whole.if_true, if_false=whole.if_false) if is_last else whole
 
 

@@ -123,8 +123,6 @@ class Guard(Row):
     marks: list[str] = []
     pattern: Argument | None = None
     anchored: Literal["search", "match", "fullmatch"] = "search"
-    # Whether `$` matches only at the very end, and not also before a last line break.
-    strict_end: bool = False
     absent: Argument | None = None
     # A name that is true, as a selector, on the paths where the check has had its outcome.
     tells: str | None = None

@@ -148,7 +148,7 @@ def _sketch(value: Value, depth: int, with_constants: bool, slots: list[Taint]) 
     referents = value.referents
     if Foreign.OBJECT in referents or len(referents) > _MOST_REFERENTS:
         referents = tuple([other for other in referents[:_MOST_REFERENTS] if other is not Foreign.OBJECT])
-    if len(referents) == 1 and getattr(referents[0], "scalar", 0) and depth:
+    if depth and len(referents) == 1 and getattr(referents[0], "scalar", False):
         # That a field holds a number would only multiply the contexts.
         referents = ()
     is_flag = depth == 0 and isinstance(value.constant, bool)

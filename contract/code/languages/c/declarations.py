@@ -200,7 +200,8 @@ class _Declarations(Bodies):
                 return None
             # The grammar reads `T x(a, b)` as a function that takes the types `a` and `b`.
             names = parts(declared.shape.child_by_field_name("parameters"))
-            return ir.Call(annotation, [self.read(self.text(name), span_of(name)) for name in names], [], at)
+            given = [self.read(self.text_of(name, "type"), span_of(name)) for name in names]
+            return ir.Call(annotation, given, [], at)
         if declared.value and declared.value.type == "argument_list":
             return ir.Call(annotation or ir.UNKNOWN, self.lower_parts(declared.value), [], at)
         is_table = _is(declared.value, "initializer_list") and len(parts(declared.value)) > 1

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import importlib
 import re
 
-import tree_sitter_c
-import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
 _CONDITIONAL = re.compile(rb"^[ \t]*+#[ \t]*+(if|el|endif)(?:\\\r?\n|[^\n])*+", re.MULTILINE)
@@ -14,7 +13,8 @@ _DISABLED = re.compile(rb"\s*#\s*if\s+0\b")
 
 def parse(source: bytes, is_cpp: bool) -> tuple[Node, Node]:
     """The tree of the text as it is written, and the tree to lower. Offsets are the same in both."""
-    parser = Parser(Language((tree_sitter_cpp if is_cpp else tree_sitter_c).language()))
+    grammar = importlib.import_module("tree_sitter_cpp" if is_cpp else "tree_sitter_c")
+    parser = Parser(Language(grammar.language()))
     written = parser.parse(source + b"\n").root_node
     if not written.has_error or not _CONDITIONAL.search(source):
         return written, written

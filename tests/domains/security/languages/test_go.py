@@ -1,0 +1,189 @@
+import pytest
+
+HANDLER = """package main
+
+import (
+    "errors"
+    "net/http"
+    "os"
+    "strconv"
+    "strings"
+)
+
+%s
+
+func handle(w http.ResponseWriter, r *http.Request) {
+    name := r.FormValue("name")
+    %s
+}
+"""
+
+CONSTRUCTS = {
+    "each result keeps its own value": (
+        'func pair(a string) (string, string, error) { return "fixed", a, nil }',
+        """first, second, _ := pair(name)
+        os.Remove(first)
+        os.Remove(second) // finds path-traversal""",
+    ),
+    "a swap reads before it writes": (
+        "",
+        """other := "fixed"
+        name, other = other, name
+        os.Remove(name)
+        os.Remove(other) // finds path-traversal""",
+    ),
+    "an inner variable hides an outer one": (
+        "",
+        """if name := "fixed"; len(os.Args) > 1 {
+            os.Remove(name)
+        }
+        os.Remove(name) // finds path-traversal""",
+    ),
+    "a check holds where its error is nil": (
+        """func vet(s string) (string, error) {
+            if strings.Contains(s, "/") { return "", errors.New("refused") }
+            return s, nil
+        }""",
+        """os.Mkdir(name, 0) // finds path-traversal
+        if _, err := vet(name); err != nil { return }
+        os.Remove(name)""",
+    ),
+    "a text that parses as a number is one": (
+        "",
+        """if _, err := strconv.Atoi(name); err != nil {
+            os.Mkdir(name, 0) // finds path-traversal
+            return
+        }
+        os.Remove(name)""",
+    ),
+    "a map's second result tells whether it has the key": (
+        'var known = map[string]int{"a": 1}',
+        """if _, ok := known[name]; ok {
+            os.Remove(name)
+        } else {
+            os.Remove(name) // finds path-traversal
+        }""",
+    ),
+    "an embedded type lends its methods": (
+        """type Base struct{ path string }
+        func (b *Base) Drop() { os.Remove(b.path) } // finds path-traversal
+        type Draft struct{ *Base }""",
+        """draft := Draft{&Base{}}
+        draft.path = name
+        draft.Drop()""",
+    ),
+    "an embedded value lends its fields": (
+        """type Base struct{ path string }
+        type Draft struct{ Base }""",
+        """draft := Draft{Base: Base{path: name}}
+        os.Remove(draft.path) // finds path-traversal""",
+    ),
+    "a channel delivers what was sent": (
+        "",
+        """queue := make(chan string, 1)
+        queue <- name
+        os.Remove(<-queue) // finds path-traversal""",
+    ),
+    "a pointer is filled by the callee": (
+        "func fill(into *string, from string) { *into = from }",
+        """var path string
+        fill(&path, name)
+        os.Remove(path) // finds path-traversal""",
+    ),
+    "a deferred closure sees the variable": (
+        "",
+        "defer func() { os.Remove(name) }() // finds path-traversal",
+    ),
+    "a case ends by itself unless it falls through": (
+        "",
+        """path := "fixed"
+        switch len(os.Args) {
+        case 1:
+            path = name
+        case 2:
+            os.Remove(path)
+            path = name
+            fallthrough
+        case 3:
+            os.Mkdir(path, 0) // finds path-traversal
+        }""",
+    ),
+    "a labelled break leaves both loops": (
+        "",
+        """path := "fixed"
+        outer:
+        for range os.Args {
+            for range os.Args {
+                path = name
+                break outer
+            }
+            return
+        }
+        os.Remove(path) // finds path-traversal""",
+    ),
+    "a generic function passes its argument on": (
+        "func first[T any](items ...T) T { return items[0] }",
+        """os.Remove(first[string](name)) // finds path-traversal
+        os.Mkdir(first("fixed", name), 0)""",
+    ),
+    "a named text type keeps its text": (
+        "type Slug string",
+        "os.Remove(string(Slug(name))) // finds path-traversal",
+    ),
+    "the other branch may rebind what was checked": (
+        "",
+        """if strings.Contains(name, "/") { name = "fixed" }
+        os.Remove(name)""",
+    ),
+}
+
+
+@pytest.mark.parametrize("construct", CONSTRUCTS)
+def test_construct(check, construct):
+    check({"main.go": HANDLER % CONSTRUCTS[construct]})
+
+
+def test_import_goes_to_the_module_that_declares_it(check):
+    helper = 'package files\nimport "os"\nfunc Drop(name string) { os.Remove(name) }%s\n'
+    check(
+        {
+            "shop/go.mod": "module example.com/shop/v2\n",
+            "shop/files/files.go": helper % " // finds path-traversal",
+            "tools/go.mod": "module example.com/tools\n",
+            "tools/files/files.go": helper % "",
+            "shop/main.go": """
+                package main
+                import ("net/http"; disk "example.com/shop/v2/files")
+                func handle(w http.ResponseWriter, r *http.Request) { disk.Drop(r.FormValue("name")) }
+            """,
+        }
+    )
+
+
+def test_finding_names_its_route_and_blocks(check):
+    report = check(
+        {
+            "main.go": """
+                package main
+                import ("os/exec"; "github.com/gin-gonic/gin")
+                func main() {
+                    gin.Default().POST("/run", func(c *gin.Context) {
+                        exec.Command(c.Query("tool")).Run() // finds command-injection
+                    })
+                }
+            """
+        }
+    )
+    assert report["findings"][0]["trace"][0]["note"].endswith("handles requests to /run")
+    assert report["verdict"]["exit_code"] == 1
+
+
+def test_go_template_is_not_a_broken_jinja_template(project):
+    project.write({"main.go": "package main\n", "page.html": '{{define "page"}}<p>{{.Name}}</p>{{end}}\n'})
+    assert project.coverage()["skips"] == []
+
+
+def test_key_is_found_at_a_library_whose_path_has_folders(project):
+    project.scan_flags = ["--only=secrets"]
+    source = 'package main\nimport "crypto/aes"\nfunc f() { aes.NewCipher([]byte("0f3a9c51d7e2b846")) }\n'
+    assert [each["rule"] for each in project.write({"main.go": source}).findings()] == ["hardcoded-key"]
