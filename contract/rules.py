@@ -61,7 +61,9 @@ class Rule(DataModel):
 
     @property
     def detector(self) -> str:
-        return self._origin.detector
+        # Pydantic's own way to a private attribute is slow, and every stage asks this of every rule.
+        origin: Origin = (self.__pydantic_private__ or {})["_origin"]
+        return origin.detector
 
     @property
     def weakness(self) -> str:

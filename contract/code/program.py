@@ -120,14 +120,18 @@ class Program:
     def _decoded(self, path: str) -> ir.Module:
         module = self._modules.get(path)
         if module is None:
-            file = file_of(path)
-            if file not in self._lowered and not self._fetch([file]):
-                raise UnreadableFileError(self.skips[-1].reason)
-            encoded = self._lowered[file].module if path == file else self._lowered[file].embedded
-            if self.target.cache.folder:
-                encoded = unseal(encoded, self.target.read(file))
-            module = self._modules[path] = _MODULE.decode(encoded)
+            file, earlier = self.target.files[file_of(path)], self.target.lasting(_decoded_modules)
+            if path not in earlier or earlier[path][0] != file.digest:
+                earlier[path] = file.digest, _MODULE.decode(self._encoded(path))
+            module = self._modules[path] = earlier[path][1]
         return module
+
+    def _encoded(self, path: str) -> bytes:
+        file = file_of(path)
+        if file not in self._lowered and not self._fetch([file]):
+            raise UnreadableFileError(self.skips[-1].reason)
+        stored = self._lowered[file].module if path == file else self._lowered[file].embedded
+        return unseal(stored, self.target.read(file)) if self.target.cache.folder else stored
 
     def resolver(self, language: Language) -> Resolver:
         return RecordedResolver(self, language.name)
@@ -232,6 +236,11 @@ class Program:
         self.target.cache.put_many(fresh)
         self._lowered |= {path: _LOWERED.decode(fresh.get(key) or cached[key]) for path, key in keys.items()}
         return {path: self._lowered[path].outlined for path in keys}
+
+
+def _decoded_modules() -> dict[str, tuple[str | None, ir.Module]]:
+    """The latest of each file, with its digest, for the next scan in this process."""
+    return {}
 
 
 by_shape: Ground = attrgetter("shape")

@@ -1,5 +1,6 @@
 """Keep the results of work from scan to scan, and redo only those that a change reaches."""
 
+import time
 import zlib
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,6 +20,9 @@ from contract.scan.sealing import Sealed
 Shared = TypeVar("Shared")
 Result = TypeVar("Result")
 _Answers = dict[tuple[str, ...], bytes]
+
+# Storing a table goes at about a quarter of this rate. Work that took less time is cheaper to do again.
+BYTES_WORTH_A_SECOND = 40_000_000
 
 _ANSWERS = msgspec.msgpack.Decoder(_Answers)
 
@@ -121,10 +125,12 @@ def recalling(program: Program, name: str, basis: object = None) -> Iterator[Rec
     # Answers that nothing needs any more pile up, so once in a while it starts afresh.
     if len(table.versions) > VERSIONS_KEPT_PER_FILE * len(target.files):
         table = _Table()
+    started = time.perf_counter()
     has_changed = _forget_what_changed(program, table)
     recall = Recall(program, table)
     yield recall
-    if (recall.has_news or has_changed) and target.cache.folder:
+    is_worth_storing = time.perf_counter() - started > len(stored.get(key, b"")) / BYTES_WORTH_A_SECOND
+    if (recall.has_news or has_changed) and is_worth_storing and target.cache.folder:
         target.cache.put_many({key: recall.encoded()})
 
 

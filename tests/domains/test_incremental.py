@@ -13,6 +13,7 @@ import pytest
 
 from contract.changes.revisions import Change
 from contract.changes.sides import scan_change
+from contract.code import recall
 from contract.scan.options import Options
 from contract.scan.run import scan, scan_folder
 from contract.selection.scope import Scope
@@ -22,6 +23,12 @@ CACHED, COLD = (Options(skip=["deps"], jobs=1, use_cache=cached) for cached in (
 # Twins that are folders: their flaws cross files.
 TWINS = sorted(path.parent for path in CORPUS.glob("*/*/vuln") if (path.parent / "safe").is_dir())
 SEEDS = int(os.environ.get("AUDIT_TEST_SEEDS", "12"))
+
+
+@pytest.fixture(autouse=True)
+def always_store(monkeypatch):
+    """Whether a table is stored again depends on the clock. Here each scan builds on the last."""
+    monkeypatch.setattr(recall, "BYTES_WORTH_A_SECOND", float("inf"))
 
 
 def files_of(folder):
@@ -91,7 +98,7 @@ METHOD = "class Thing:\n    def tidy_up(self, text):\n        return eval(text)\
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ({}, {"helpers.py": CLEANER}),
+        ({}, {"helpers.py": "clean = str"}),
         ({"helpers.py": "from deep import *", "deep.py": CLEANER}, {"deep.py": "clean = str"}),
         ({"helpers.py": CLEANER}, {"helpers/__init__.py": "clean = str"}),
         ({"things.py": ""}, {"things.py": METHOD}),
@@ -109,6 +116,55 @@ def test_change_in_a_file_that_the_flow_had_not_read_is_seen(project, before, af
     )
 
 
+LIBRARY = """
+    LIMIT = 1
+
+    def unused():
+        return 1
+
+    class Base:
+        def fetch(self, text):
+            return int(text)
+
+    class Other:
+        def fetch(self, text):
+            return text
+
+    class Store(Base):
+        pass
+
+    def clean(text, convert=int):
+        return convert(text)
+
+    def outer(text):
+        return (lambda: Store().fetch(text))()
+
+    chosen = clean
+"""
+USER = "import os, library\nfrom flask import request\n\ndef view():\n    os.system({})"
+
+
+@pytest.mark.parametrize(
+    ("call", "old", "new"),
+    [
+        ("chosen", "convert=int", "convert=str"),
+        ("chosen", "chosen = clean", "chosen = str"),
+        ("chosen", "chosen = clean", "chosen = clean\n    def clean(text): return text\n    chosen = clean"),
+        ("chosen", "return 1", "global chosen; chosen = str"),
+        ("outer", "return int(text)", "return text"),
+        ("outer", "Store(Base)", "Store(Other)"),
+        ("outer", "pass", "def fetch(self, text): return text"),
+        ("outer", "Store().fetch", "Other().fetch"),
+    ],
+)
+def test_edit_of_any_part_that_a_flow_uses_is_seen(project, call, old, new):
+    user = USER.format(f"library.{call}(request.args['name'])")
+    project.write({"library.py": LIBRARY, "user.py": user})
+    assert not scan_folder(project.root, CACHED).candidates
+    project.write({"library.py": LIBRARY.replace(old, new)})
+    assert [] != scan_folder(project.root, CACHED).candidates == scan_folder(project.root, COLD).candidates
+
+
 def test_only_the_files_that_an_edit_reaches_are_followed_again(shop):
     def followed():
         steps = []
@@ -119,6 +175,12 @@ def test_only_the_files_that_an_edit_reaches_are_followed_again(shop):
     assert followed() == 7
     shop.write({"app.py": shop.UNGUARDED, "new.py": "size = 1", "notes.txt": "x"})
     assert followed() == 2
+    shop.write({"library.py": LIBRARY, "user.py": USER.format("library.outer(request.args['name'])")})
+    followed()
+    shop.write(
+        {"library.py": LIBRARY.replace("LIMIT = 1", "def first(): pass").replace("return 1", "return 2")}
+    )
+    assert followed() == 1
 
 
 def start(*program):

@@ -55,6 +55,7 @@ runs:
         # If the scan needs advisories and has none, it says so itself.
         audit-gate advisories update --if-needed || true
         status=0
-        audit-gate scan --output "$RUNNER_TEMP/audit.sarif" "${arguments[@]}" || status=$?
+        audit-gate scan --format github --also "markdown=$GITHUB_STEP_SUMMARY" \
+          --also "sarif=$RUNNER_TEMP/audit.sarif" "${arguments[@]}" || status=$?
         printf 'exit-code=%s\nsarif=%s\n' "$status" "$RUNNER_TEMP/audit.sarif" >>"$GITHUB_OUTPUT"
         exit "$status"

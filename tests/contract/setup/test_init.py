@@ -127,7 +127,10 @@ def test_job_blocks_a_pull_request_only_for_its_own_flaw(shop, tmp_path, service
         }
         return subprocess.run(["bash", "-ec", script], env=os.environ | variables, check=False).returncode
 
-    assert (job("before"), job("after")) == (1, 0)
+    assert job("before") == 1
+    report = shop.root / "gl-sast-report.json" if service == "gitlab" else tmp_path / "summary"
+    assert "tools.py" in report.read_text()
+    assert job("after") == 0
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")

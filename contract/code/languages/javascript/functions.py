@@ -17,10 +17,9 @@ from contract.code import ir
 from contract.code.languages.javascript import blocks
 from contract.code.languages.javascript.context import Body, Context, first_part, parts
 from contract.code.languages.javascript.patterns import bind, declare_all
+from contract.code.languages.javascript.pseudo_modules import DIRECTIVES
 from contract.code.languages.javascript.typescript import annotation
 from contract.code.syntax import span_of
-
-DIRECTIVES = "directive"
 
 # Adds to a function's lowered body while its scope is still open.
 Completion: TypeAlias = Callable[[Body], None]

@@ -13,9 +13,8 @@ from tree_sitter import Node
 from contract.code import ir
 from contract.code.languages.javascript.context import Context, ExpressionHandler, first_part
 from contract.code.languages.javascript.literals import TRUE
+from contract.code.languages.javascript.pseudo_modules import MARKUP
 from contract.code.syntax import span_of
-
-MARKUP = "jsx"
 
 _MODULE = ir.Import(MARKUP)
 _CHILDREN = ir.Constant("children")

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
-from contract.code.languages.javascript.functions import DIRECTIVES
-from contract.code.languages.javascript.jsx import MARKUP
 from contract.code.languages.javascript.manifests import (
     BUILD_FOLDERS,
     Package,
@@ -22,6 +20,7 @@ from contract.code.languages.javascript.manifests import (
     table,
     workspace_patterns,
 )
+from contract.code.languages.javascript.pseudo_modules import DIRECTIVES, MARKUP
 
 if TYPE_CHECKING:
     from contract.target import Target

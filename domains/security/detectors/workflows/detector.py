@@ -11,7 +11,7 @@ _DEFINITION = re.compile(r"(?:^|/)(?:\.github/workflows/[^/]+|action)\.ya?ml$")
 
 @hookimpl
 def claims() -> Claims:
-    return Claims(band=3)
+    return Claims(band=3, only_if_touched=True)
 
 
 @hookimpl

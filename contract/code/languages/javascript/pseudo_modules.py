@@ -1,0 +1,4 @@
+"""The modules that exist only in the IR."""
+
+MARKUP = "jsx"
+DIRECTIVES = "directive"
