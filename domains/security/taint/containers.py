@@ -15,6 +15,7 @@ from domains.security.taint.values import (
     Key,
     Shape,
     Value,
+    blurred,
     doubted,
     holding,
     join,
@@ -98,7 +99,9 @@ def stored(owner: Value, key: Value, value: Value, is_chosen: bool = False) -> V
     fields = {name: join(held, over) for name, held in named_fields(owner)}
     fields = {**(owner.fields or {}), **fields}
     if key.taints and owner.shape is not Shape.SEQUENCE:
-        fields[KEYS] = Value(merge(any_key(owner).taints, key.taints))
+        # Among the many keys of a wide record, we lose track of what becomes of this one.
+        added = blurred(key.taints) if len(fields) >= _WIDE and not is_chosen else key.taints
+        fields[KEYS] = Value(merge(any_key(owner).taints, added))
     return holding(owner, fields, join(owner.rest, value) if owner.rest else value, owner.size)
 
 

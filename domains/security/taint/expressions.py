@@ -85,7 +85,10 @@ class Evaluator(Frame):
         return self.engine.names.as_exported(self.engine.names.imported(self, node.specifier))
 
     def _member(self, node: ir.Member) -> Value:
-        value = members.read(self, self.evaluate(node.owner), node.name, node.at, node.owner)
+        owner = self.evaluate(node.owner)
+        if owner.taints:
+            owner = members.without_texts(self, owner, node.name)
+        value = members.read(self, owner, node.name, node.at, node.owner)
         return members.by_its_name(self, value, node.name, node.at, is_member=True)
 
     def _item(self, node: ir.Item) -> Value:
@@ -103,6 +106,10 @@ class Evaluator(Frame):
         if found := [members.of_library(self, api, owner, node.at) for api in apis if api]:
             return join_all(found)
         value = loosened(containers.at_any_key(owner))
+        if key.taints and owner.shape is Shape.MAPPING and owner.fields and not owner.is_tainted:
+            # Only a key that the table lists finds anything in it.
+            listed = self.kinds.injection & ~self.kinds.masks["prototype"]
+            value = replace(value, if_true=guards.facts_about(self, key, node.key, listed))
         lookup = self.catalog.operators.members.get("item") if key.taints else None
         if (
             lookup
@@ -230,7 +237,7 @@ class Evaluator(Frame):
     def _as_entries(self, spread: Value) -> Value:
         """A text or a list has no named entries to give. A stranger's value without structure is a text."""
         structure = self.kinds.masks["structure"]
-        if spread.referents or spread.shape is Shape.MAPPING:
+        if spread.shape is Shape.MAPPING or any(isinstance(other, Instance) for other in spread.referents):
             return spread
         if any(taint.label == "input" and not taint.live & structure for taint in spread.taints):
             return doubted(spread)

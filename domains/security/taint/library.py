@@ -61,6 +61,8 @@ def apply(frame: Frame, behaviour: Behaviour, invocation: Invocation, usual: Val
             taints = frame.source(
                 source.label, invocation.at, source_note(source.label), safe_for, source.guesses
             )
+            if marks := frame.kinds.mask(source.marks):
+                taints = tuple([taint.with_live(taint.live | marks) for taint in taints])
             result = replace(result, taints=merge(taints, result.taints))
     invocation.result = result
     for sink in behaviour.sinks:

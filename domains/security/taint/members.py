@@ -20,6 +20,7 @@ from domains.security.taint.values import (
     UNKNOWN,
     Key,
     Value,
+    blurred,
     computed,
     holding,
     join,
@@ -58,6 +59,21 @@ def read(frame: Frame, owner: Value, key: Key, at: ir.Span, place: ir.Expression
     if api and api.read:
         return library.apply(frame, api.read, Invocation(at, receiver=owner, receiver_place=place), usual)
     return usual
+
+
+def without_texts(frame: Frame, owner: Value, name: str) -> Value:
+    """The owner of a field, in which what was last seen to be a text is blurred, since a text has none."""
+    text, structure = frame.kinds.masks["plain-text"], frame.kinds.masks["structure"]
+    texts = tuple(
+        [taint for taint in owner.taints if taint.live & (text | structure) == text and not taint.guesses]
+    )
+    if not texts or owner.field(name) or any(_has_fields(referent) for referent in owner.referents):
+        return owner
+    return replace(owner, taints=merge(tuple([t for t in owner.taints if t not in texts]), blurred(texts)))
+
+
+def _has_fields(referent: Referent) -> bool:
+    return isinstance(referent, Instance) or (isinstance(referent, Api) and not referent.scalar)
 
 
 def _is_foreign(owner: Value) -> bool:

@@ -161,7 +161,7 @@ def _flatten(_frame: Frame, _flow: Flow, _call: Invocation, *lists: Operand) -> 
     ):
         if element.shape is not Shape.SEQUENCE:
             found.append(element)
-        if element.shape is Shape.SEQUENCE or (element.shape is Shape.UNKNOWN and element.rest):
+        if element.shape is Shape.SEQUENCE or (element.rest and not element.fields):
             found.append(containers.any_value(element))
     return containers.sequence_of(join_all(found))
 

@@ -89,6 +89,7 @@ class Row(Table):
 class Source(Row):
     label: str = "input"
     safe_for: list[str] = []
+    marks: list[str] = []
     guesses: int = 0
 
 

@@ -141,7 +141,9 @@ def _pruned(value: Value, depth: int) -> Value:
 def _sketch(value: Value, depth: int, with_constants: bool, slots: list[Taint]) -> Sketch | None:
     if value is UNKNOWN:
         return None
-    taints = value.all_taints if depth == _MOST_DEPTH else value.taints
+    taints = (
+        merge(value.taints, blurred(value.inner)) if depth == _MOST_DEPTH and value.inner else value.taints
+    )
     if len(taints) > 1:
         taints = tuple(sorted(taints, key=_KIND_OF_TAINT))
     slots += taints

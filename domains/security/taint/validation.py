@@ -68,9 +68,8 @@ def accepted(frame: Frame, schema: Value, data: Value) -> Value:
         unlisted = frame.kinds.cleaned(Value(data.taints), frame.kinds.mask(["structure", "prototype"]))
         others = () if is_whole else frame.kinds.guessed(unlisted.taints)
         return holding(EMPTY_MAPPING, fields, Value(others) if others else None)
-    data = frame.kinds.cleaned(
-        data, frame.engine.classes.enforced_by(holding(kinds, schema.fields, None), frame)
-    )
+    enforced = frame.engine.classes.enforced_by(holding(kinds, schema.fields, None), frame)
+    data = frame.kinds.cleaned(data, enforced, frame.kinds.masks["plain-text"] if enforced else 0)
     if data.is_tainted and (test := schema.field("%test")):
         # A test whose effect we cannot tell was still written to narrow the value.
         left = callbacks.passing(frame, data, test, 0)

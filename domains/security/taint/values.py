@@ -154,7 +154,9 @@ def holding(
 
 
 def _flattened(value: Value) -> Value:
-    return value if value.weight == 1 else Value(value.all_taints, value.referents, shape=value.shape)
+    if value.weight == 1:
+        return value
+    return Value(merge(value.taints, blurred(value.inner)), value.referents, shape=value.shape)
 
 
 def with_field(owner: Value, key: Key, value: Value) -> Value:
