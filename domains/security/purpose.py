@@ -17,7 +17,7 @@ def _words(alternatives: str) -> re.Pattern[str]:
 
 
 _ILLUSTRATION = _words(
-    r"""(smoke|unit|load|py)?tests?|testing|e2e|cypress|playwright|specs?|fixtures?|mocks?|stories|examples?|samples?|docs?(?=/)
+    r"""(smoke|unit|load|py)?tests?|testing|testutils?|e2e|cypress|playwright|specs?|fixtures?|mocks?|stories|examples?|samples?|docs?(?=/)
     |(?<=\.)(dist|template|tmpl|tpl)|locales?|i18n|l10n|lang(?=/)|translations?|openapi|swagger"""
 )
 _DEVELOPMENT = _words(r"dev|development|devcontainer|local|demo|ci|circleci|travis|(?<=\.)github|benchmarks?")

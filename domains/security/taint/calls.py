@@ -104,7 +104,9 @@ def _call_one(frame: Frame, callee: Value, referent: Referent, invocation: Invoc
         behaviour = referent.call or (referent.base and referent.base.call)
         if behaviour:
             invocation.callee = callee
-            return library.apply(frame, behaviour, invocation, usual)
+            result = library.apply(frame, behaviour, invocation, usual)
+            # Where types are declared, an object of the project's own would have been declared as one.
+            return FOREIGN_OBJECT if result is UNKNOWN and frame.language.is_typed else result
         return (
             replace(_unresolved(frame, callee, invocation), referents=(referent,))
             if referent.is_type

@@ -187,3 +187,25 @@ def test_key_is_found_at_a_library_whose_path_has_folders(project):
     project.scan_flags = ["--only=secrets"]
     source = 'package main\nimport "crypto/aes"\nfunc f() { aes.NewCipher([]byte("0f3a9c51d7e2b846")) }\n'
     assert [each["rule"] for each in project.write({"main.go": source}).findings()] == ["hardcoded-key"]
+
+
+def test_values_bound_to_a_statement_are_not_its_text(check):
+    check(
+        {
+            "main.go": """
+                package main
+                import ("net/http"; "github.com/jmoiron/sqlx")
+                type Store struct{ db *sqlx.DB }
+                func (s Store) Exec(query string) { s.db.Exec(query) }
+                func (s Store) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+                    tag := r.FormValue("tag")
+                    prepared, _ := s.db.Preparex("DELETE FROM tags WHERE name = ?")
+                    prepared.Exec(tag)
+                    query, values, _ := sqlx.In("DELETE FROM tags WHERE name IN (?)", []string{tag})
+                    s.db.Exec(s.db.Rebind(query), values...)
+                    query, values, _ = sqlx.In("DELETE FROM " + tag + " WHERE id IN (?)", []int{1})
+                    s.db.Exec(s.db.Rebind(query), values...) // finds sql-injection
+                }
+            """
+        }
+    )
