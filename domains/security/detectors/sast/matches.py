@@ -83,6 +83,9 @@ def matches_of(
     evidence: list[Evidence], queries: list[Query], served: set[str], files: Mapping[str, SourceFile]
 ) -> Iterator[Match]:
     kinds_found = {found.kind for found in evidence}
+    callers: dict[Place, set[Site | None]] = collections.defaultdict(set)
+    for found in evidence:
+        callers[found.place].add(found.caller)
     for query in queries:
         wanted = [
             found
@@ -93,15 +96,13 @@ def matches_of(
             wanted = [
                 found for found in wanted if purpose_of(files[found.place.path]) != Purpose.ILLUSTRATION
             ]
-        callers: dict[Place, set[Site | None]] = collections.defaultdict(set)
-        for found in wanted:
-            callers[found.place].add(found.caller)
-        best: dict[Place, Match] = {}
+        # One edit mends a line, however many times the flaw is on it.
+        best: dict[tuple[str, int], Match] = {}
         for found in wanted:
             match = _match(query, found, served, is_shared=len(callers[found.place]) > 1)
-            if match.place not in best or _rank(match) < _rank(best[match.place]):
-                best[match.place] = match
-        flawed_lines = {(place.path, place.line) for place in best}
+            line = match.place.path, match.place.line
+            if line not in best or _rank(match) < _rank(best[line]):
+                best[line] = match
         for match in best.values():
             # A value that has been through one sink is the same flaw when it comes to the next.
             passed = {
@@ -109,7 +110,7 @@ def matches_of(
                 for step in match.trace[1:]
                 if step.note.startswith("returned")
             }
-            if not (passed - {(match.place.path, match.place.line)}) & flawed_lines:
+            if not (passed - {(match.place.path, match.place.line)}) & best.keys():
                 yield match
 
 
@@ -132,4 +133,11 @@ def _match(query: Query, found: Evidence, served: set[str], is_shared: bool) -> 
 
 
 def _rank(match: Match) -> tuple[object, ...]:
-    return -match.reachability.rank, not match.trace, -match.confidence, len(match.trace), match.trace
+    return (
+        -match.reachability.rank,
+        not match.trace,
+        -match.confidence,
+        len(match.trace),
+        match.place,
+        match.trace,
+    )
