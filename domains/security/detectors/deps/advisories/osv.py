@@ -35,6 +35,12 @@ class _Severity(msgspec.Struct):
 class _Range(msgspec.Struct):
     type: str
     events: list[dict[str, str]]
+    repo: str | None = None
+
+
+class _Reference(msgspec.Struct):
+    type: str = ""
+    url: str = ""
 
 
 class _Package(msgspec.Struct):
@@ -59,6 +65,7 @@ class Record(msgspec.Struct):
     details: str | None = None
     severity: list[_Severity] | None = None
     affected: list[_Affected] | None = None
+    references: list[_Reference] | None = None
     database_specific: dict[str, Any] | None = None
 
     @property

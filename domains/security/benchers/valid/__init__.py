@@ -1,0 +1,1 @@
+"""A benchmark of the push hook, made of real fixes and ordinary commits."""

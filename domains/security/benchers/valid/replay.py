@@ -1,0 +1,193 @@
+"""Put each change of a manifest before the pre-push hook, in a process that a deadline can end."""
+
+import multiprocessing
+import signal
+import time
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from importlib.metadata import version
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from contract.bench.taxonomy import Taxonomy, load_taxonomy
+from contract.discovery import INSTALLATION, discover
+from contract.errors import ConfigurationError, suggest
+from contract.finding import Finding
+from contract.git import GitError
+from contract.hooking import scan_push
+from contract.saving import taking_turns
+from contract.scan.cache import installation_digest
+from contract.scan.options import Options
+from contract.scan.run import Report
+from domains.security.benchers.valid.catalog import Case
+from domains.security.benchers.valid.clones import Clones
+from domains.security.benchers.valid.folder import Folder
+from domains.security.benchers.valid.manifest import Manifest, Push
+from domains.security.benchers.valid.replay_log import (
+    Alert,
+    Answer,
+    Arm,
+    Conditions,
+    Log,
+    append_answer,
+    read_log,
+    write_log,
+)
+
+
+def replay_the_rest(
+    folder: Folder, clones: Clones, options: Options, deadline: float
+) -> Iterator[tuple[str, Answer]]:
+    """Each answer comes with how far the replay is, and is already in the log."""
+    manifest, path = folder.manifest(), folder.log_file(Arm.HOOK)
+    _check_call(manifest, clones, options)
+    conditions = _conditions(manifest, options, deadline)
+    with taking_turns(folder.path):
+        log = read_log(path, manifest)
+        if log is None or not log.answers:
+            log = Log(conditions, {})
+        if changed := [name for name, value in log.conditions if value != getattr(conditions, name)]:
+            raise ConfigurationError(
+                f"{path}: begun with another {' and '.join(changed)}; go on as it began, or move it away"
+            )
+        write_log(path, log)
+        rest = [push for push in manifest.pushes() if push.id not in log.answers]
+        for done, answer in enumerate(_replay(rest, clones, options, deadline), len(log.answers) + 1):
+            append_answer(path, answer)
+            yield f"{done}/{len(log.answers) + len(rest)}", answer
+
+
+def _check_call(manifest: Manifest, clones: Clones, options: Options) -> None:
+    """A wrong call must not go into the log as the hook's failure."""
+    for repository in manifest.negatives:
+        clones.need(repository)
+    detectors = [detector.name for domain in discover() for detector in domain.detectors]
+    if unknown := next((name for name in options.skip if name not in detectors), None):
+        raise ConfigurationError(f'--skip: unknown detector "{unknown}"; {suggest(unknown, detectors)}')
+
+
+def _conditions(manifest: Manifest, options: Options, deadline: float) -> Conditions:
+    return Conditions(
+        manifest=manifest.digest,
+        tool_version=version("audit-platform"),
+        installation=installation_digest(
+            *(INSTALLATION / name for name in ("contract", "domains", "taxonomy"))
+        ),
+        deadline=deadline,
+        skip=tuple(sorted(options.skip)),
+        model=None,
+    )
+
+
+def _replay(pushes: Iterable[Push], clones: Clones, options: Options, deadline: float) -> Iterator[Answer]:
+    taxonomy = load_taxonomy(next(domain for domain in discover() if domain.name == "security"))
+    hook = _Hook(options)
+    try:
+        for push in pushes:
+            top, line = _stage(push, clones)
+            started = time.monotonic()
+            outcome = hook.ask(top, line, deadline)
+            seconds = round(time.monotonic() - started, 2)
+            if isinstance(outcome, Report):
+                yield _answer(push, outcome, seconds, taxonomy)
+            elif outcome is None:
+                yield Answer(id=push.id, status="timed-out", seconds=seconds)
+            else:
+                yield Answer(id=push.id, status="failed", seconds=seconds, gaps=(outcome,))
+    finally:
+        hook.stop()
+
+
+def _stage(push: Push, clones: Clones) -> tuple[Path, str]:
+    """The repository, and the line that git would give its hook."""
+    clone = clones.need(push.repository)
+    try:
+        parent = clone.git.run("rev-parse", "--verify", f"{push.commit}^").strip()
+        pushed, replaced = (clone.reverse(push.commit), push.commit) if push.case else (push.commit, parent)
+    except GitError:
+        raise ConfigurationError(f"the clone lacks {push.id} or its parent; fetch all its history") from None
+    return clone.git.top, f"refs/heads/main {pushed} refs/heads/main {replaced}\n"
+
+
+def _answer(push: Push, report: Report, seconds: float, taxonomy: Taxonomy) -> Answer:
+    weakness = f"CWE-{push.case.cwe}" if push.case else None
+    classes = {flaw.id for flaw in taxonomy.classes if weakness in flaw.weaknesses}
+    alerts = (
+        Alert(
+            rule=finding.rule,
+            severity=finding.severity,
+            path=finding.place.path,
+            line=finding.place.line,
+            is_the_flaw=push.case is not None and _is_the_flaw(finding, push.case, classes),
+        )
+        for finding in report.findings
+    )
+    manifest = report.manifest
+    gaps = [f"{gap.kind}: {gap.subject}" for gap in manifest.coverage.gaps if gap.waiver is None]
+    gaps += [f"unread: {path}" for path in (manifest.change.unread if manifest.change else ())]
+    status = report.verdict.status
+    return Answer(id=push.id, status=status, seconds=seconds, alerts=tuple(alerts), gaps=tuple(gaps))
+
+
+def _is_the_flaw(finding: Finding, case: Case, classes: Collection[str]) -> bool:
+    """If the case's CWE is in no class, the place alone decides."""
+    sites = [site.before for site in case.sites]
+    steps = [step.place for step in finding.trace]
+    return (not classes or finding.class_ in classes) and any(
+        finding.points_at(site.path, site.lines)
+        or any(step.path == site.path and step.line in site.lines for step in steps)
+        for site in sites
+    )
+
+
+class _Hook:
+    """One process serves push after push, since starting it costs more than most scans do."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._running: tuple[multiprocessing.process.BaseProcess, Connection] | None = None
+
+    def ask(self, top: Path, line: str, deadline: float) -> Report | str | None:
+        """The report, or why the hook failed, or nothing if the deadline passed."""
+        _, pipe = self._running = self._running or self._start()
+        outcome: Report | str | None = None
+        try:
+            pipe.send((top, line))
+            if pipe.poll(deadline):
+                outcome = pipe.recv()
+        except (EOFError, OSError):
+            outcome = "the process died, perhaps for lack of memory"
+        if not isinstance(outcome, Report):
+            self.stop()
+        return outcome
+
+    def stop(self) -> None:
+        if self._running:
+            process, pipe = self._running
+            process.kill()
+            process.join()
+            pipe.close()
+            self._running = None
+
+    def _start(self) -> tuple[multiprocessing.process.BaseProcess, Connection]:
+        ours, theirs = multiprocessing.Pipe()
+        process = multiprocessing.Process(target=_serve, args=(theirs, ours, self._options), daemon=True)
+        process.start()
+        theirs.close()
+        return process, ours
+
+
+def _serve(pipe: Connection, other_end: Connection, options: Options) -> None:
+    # With that end closed here, this process ends when its parent does.
+    other_end.close()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            top, line = pipe.recv()
+            outcome: Report | str
+            try:
+                [(_, result)] = scan_push("origin", line, top, options)
+                outcome = result.report
+            except Exception as error:  # noqa: BLE001 - One push's failure is a result, and not the end.
+                outcome = f"{type(error).__name__}: {error}".replace(str(top), ".")
+            pipe.send(outcome)
