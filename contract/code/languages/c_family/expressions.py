@@ -113,6 +113,8 @@ class Expressions:
         operator, value = self.text(node.child(0)), self.lower(parts(node)[-1])
         if operator in ("!", "not"):
             return ir.Not(value)
+        if operator == "-" and isinstance(value, ir.Constant) and isinstance(value.value, int | float):
+            return ir.Constant(-value.value)
         if operator == "-":
             return ir.Operation("neg", [value], span_of(node))
         return ir.Opaque([value]) if operator in ("~", "^") else value

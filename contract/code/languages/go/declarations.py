@@ -17,12 +17,16 @@ from contract.code.syntax import span_of
 
 _GRAMMAR = Language(tree_sitter_go.language())
 _AFFIXES = re.compile(r"^go-|[-.]go$")
+_NEW_OF_VALUE = re.compile(rb"\bnew\((?![\[*]|(?:map|struct|chan|func)\b)")
 _TYPE_NAME = re.compile(r"\w+")
 
 
 def lower_go(source: bytes) -> tuple[ir.Outline, ir.Module]:
     # The grammar wants a line break after the last declaration.
     root = Parser(_GRAMMAR).parse(source + b"\n").root_node
+    if root.has_error:
+        # It also predates `new(value)`, which it can read as any other call. Names are read from `source`.
+        root = Parser(_GRAMMAR).parse(_NEW_OF_VALUE.sub(b"neW(", source) + b"\n").root_node
     return _Declarations(source).file(root)
 
 

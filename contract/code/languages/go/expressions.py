@@ -77,6 +77,9 @@ class Expressions(Definitions):
         )
         if arguments and self.text(function) in ("new", "make"):
             kind = arguments[0]
+            root = self.text(kind).partition(".")[0]
+            if kind.type.endswith(("call_expression", "literal")) or self.scopes.is_local(root):
+                return self.lower(kind)
             if kind.type == "selector_expression":
                 return ir.Typed(ir.UNKNOWN, self.lower(kind))
             return ir.Mapping([], 0) if kind.type == "map_type" else typed(ir.UNKNOWN, self.annotation(kind))
@@ -117,6 +120,11 @@ class Expressions(Definitions):
                 entries.append((ir.Constant(self.text(key)) if is_field else self.lower(key), value))
             else:
                 items.append(value)
+        if kind and kind.type == "struct_type":
+            names = [name for field in parts(first(kind)) for name in field.children_by_field_name("name")]
+            entries += [
+                (ir.Constant(self.text(name)), item) for name, item in zip(names, items, strict=False)
+            ]
         named = None if is_list else self.annotation(kind)
         keywords: list[tuple[str | None, ir.Expression]] = [
             (key.value, value)

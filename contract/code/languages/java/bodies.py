@@ -1,6 +1,7 @@
 """Lower the expressions and statements that are Java's own.
 
-`a.equals(b)` is `a == b`, and a method reference is a function that passes its arguments on.
+`a.equals(b)` is `a == b`, `a.indexOf(b) >= 0` is `a.contains(b)`, and a method reference is a function that
+passes its arguments on.
 """
 
 from __future__ import annotations
@@ -13,6 +14,15 @@ from contract.code.languages.c_family.expressions import first, of_type, parts, 
 from contract.code.languages.c_family.statements import Case
 from contract.code.languages.java.names import Names
 from contract.code.syntax import span_of
+
+# Whether such a comparison of `indexOf` says that the text was found.
+_IS_FOUND: dict[tuple[str, ir.Literal], bool] = {
+    (">=", 0): True,
+    (">", -1): True,
+    ("!=", -1): True,
+    ("<", 0): False,
+    ("==", -1): False,
+}
 
 
 class Bodies(Names):
@@ -29,6 +39,16 @@ class Bodies(Names):
     on_ternary_expression = Names.on_conditional_expression
     on_constructor_body = on_synchronized_statement = Names.on_block
     on_try_with_resources_statement = Names.on_try_statement
+
+    def combine(self, operator: str, left: ir.Expression, right: ir.Expression, at: ir.Span) -> ir.Expression:
+        match left, right:
+            case ir.Call(callee=ir.Member(owner=owner, name="indexOf"), arguments=[_]), ir.Constant(
+                value=limit
+            ):
+                if (operator, limit) in _IS_FOUND:
+                    test = ir.Call(ir.Member(owner, "contains", at), left.arguments, [], at)
+                    return test if _IS_FOUND[operator, limit] else ir.Not(test)
+        return super().combine(operator, left, right, at)
 
     def parameters(self, function: Function, node: Node | None) -> None:
         for child in parts(node) if node and node.type != "identifier" else filter(None, [node]):

@@ -126,6 +126,18 @@ CONSTRUCTS = {
         """os.Remove(first[string](name)) // finds path-traversal
         os.Mkdir(first("fixed", name), 0)""",
     ),
+    "new takes a value": (
+        "",
+        """path := new(strings.TrimSpace(name))
+        os.Remove(*path) // finds path-traversal""",
+    ),
+    "an unnamed struct's fields go by position": (
+        "",
+        """for _, job := range []struct{ ours, theirs string }{{"fixed", name}} {
+            os.Mkdir(job.ours, 0)
+            os.Remove(job.theirs) // finds path-traversal
+        }""",
+    ),
     "a named text type keeps its text": (
         "type Slug string",
         "os.Remove(string(Slug(name))) // finds path-traversal",

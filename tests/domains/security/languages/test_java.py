@@ -86,6 +86,14 @@ CONSTRUCTS = {
         static class Draft extends Base { Draft(String path) { super(path); } }""",
         "new FileReader(new Draft(name).path); // finds path-traversal",
     ),
+    "indexOf tells whether a text has another": (
+        "",
+        """if (name.indexOf("..") != -1) {
+            new FileReader("/srv/" + name); // finds path-traversal
+            return;
+        }
+        new FileWriter("/srv/" + name);""",
+    ),
     "an enum's value is one of its own": (
         "enum Kind { CSV, PDF }",
         """new FileReader("report." + Kind.valueOf(name));
