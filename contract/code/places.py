@@ -28,9 +28,12 @@ class Places:
 
     def first_line(self, path: str, at: ir.Span) -> Place:
         """The place, cut off at the end of the line on which it starts."""
+        return self.place(path, self.to_line_end(path, at))
+
+    def to_line_end(self, path: str, at: ir.Span) -> ir.Span:
         start, end = ir.offsets(at)
         line_end = self._source(path)[0].find(b"\n", start, end)
-        return self.place(path, at if line_end < 0 else ir.span(start, line_end))
+        return at if line_end < 0 else ir.span(start, line_end)
 
     def tokens(self, path: str, at: ir.Span) -> list[str]:
         """The tokens there, less what a formatter changes: layout, comments, quotes, commas and brackets."""

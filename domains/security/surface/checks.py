@@ -21,6 +21,7 @@ class Proof(enum.StrEnum):
     AUTHORIZED = "authorization"
     ROLE = "role"
     # The rest guard nothing. They say which path a request took.
+    ANONYMOUS = enum.auto()
     LINKED = enum.auto()
     CLAIMED_ROLE = enum.auto()
     NO_ACCOUNT = enum.auto()
@@ -32,6 +33,7 @@ class Proof(enum.StrEnum):
 
 
 GUARDING: Final = (Proof.AUTHENTICATED, Proof.AUTHORIZED, Proof.ROLE)
+READING_METHODS: Final = frozenset({"GET", "HEAD", "OPTIONS"})
 
 
 class Form(enum.StrEnum):

@@ -6,29 +6,48 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from contract.code import ir
 from domains.security.surface.checks import Form, Guard, Site
 from domains.security.surface.routers import Stage, is_under, named_options, scope_of
 from domains.security.surface.routes import Application
-from domains.security.surface.walk.globals import Globals, binding_in
-from domains.security.surface.walk.meanings import UNKNOWN, Scope
+from domains.security.surface.views import Views
+from domains.security.surface.walk.globals import Globals, binding_in, class_of
+from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Scope
 from domains.security.surface.wiring import Attachment, last_name
 
 _MANIFESTS = ("manage.py", "package.json", "pyproject.toml", "requirements.txt", "setup.py", "Pipfile")
-_SAME_SITE = re.compile(r"""same_?site\W{1,8}(?:strict|lax|true)""", re.IGNORECASE)
+_SAME_SITE = re.compile(rb"same_?site\W{1,8}(?:strict|lax|true)")
+
+
+class _Matcher(NamedTuple):
+    """Which requests a guard is for. A path that is not `exact` covers those below it."""
+
+    path: str
+    method: str = ""
+    exact: bool = False
+
+    def covers(self, path: str, methods: tuple[str, ...]) -> bool:
+        if self.method and methods and self.method not in methods:
+            return False
+        if self.path.startswith("/((?!"):
+            return not path.lstrip("/").startswith(tuple(self.path[5:].partition(")")[0].split("|")))
+        is_as_long = self.path.strip("/").count("/") == path.strip("/").count("/") or "*" in self.path
+        return is_under(path, self.path) and (is_as_long or not self.exact)
 
 
 class Defaults:
-    def __init__(self, known: Globals) -> None:
+    def __init__(self, known: Globals, views: Views) -> None:
+        self._views = views
         self._globals = known
         self._engine = known.engine
         self._applications: dict[str, Application] = {}
         # By application and language. Each stage has the paths that it is limited to, if any.
-        self._stages: dict[tuple[Application, str], list[tuple[Stage, list[str]]]] = defaultdict(list)
+        self._stages: dict[tuple[Application, str], list[tuple[Stage, list[_Matcher]]]] = defaultdict(list)
         self.permissions: dict[Application, list[Stage]] = defaultdict(list)
-        for path, text in self._engine.texts.items():
-            self._read_file(path, text)
+        for path, source in self._engine.sources.items():
+            self._read_file(path, source)
 
     def application_of(self, path: str) -> Application:
         folder = posixpath.dirname(path)
@@ -38,11 +57,11 @@ class Defaults:
             self._applications[folder] = Application(folder) if is_top else self.application_of(folder)
         return self._applications[folder]
 
-    def stages(self, file: str, path: str | None) -> list[Stage]:
+    def stages(self, file: str, path: str | None, methods: tuple[str, ...]) -> list[Stage]:
         return [
             stage
             for stage, matchers in self._stages[self._key(file)]
-            if not matchers or path is None or any(_matches(matcher, path) for matcher in matchers)
+            if not matchers or path is None or any(matcher.covers(path, methods) for matcher in matchers)
         ]
 
     def _key(self, path: str) -> tuple[Application, str]:
@@ -58,26 +77,41 @@ class Defaults:
                 "throttle" if "throttle" in sorts else "csrf-protection"
             ] = site
         nodes = attachment.arguments if "guards-application" in sorts else _provided_guards(options)
+        matchers = []
+        if "limits-guards" in sorts:
+            nodes = _first_arguments(attachment.callee)
+            matchers = [
+                self._matcher(self._globals.evaluate(scope_of(frame), each)) for each in attachment.arguments
+            ]
         for node in nodes:
             guard = self._globals.evaluate(scope_of(frame), node)
             stage = Stage(Guard(Form.PROJECT, last_name(node), site), guard)
-            self._stages[self._key(frame.path)].append((stage, []))
+            self._stages[self._key(frame.path)].append((stage, matchers))
 
-    def _read_file(self, path: str, text: str) -> None:
+    def _matcher(self, routes: Meaning) -> _Matcher:
+        """Routes are named by a path, by a path and a method, or by their class."""
+        if own := routes.code and class_of(routes.code):
+            return _Matcher(self._views.protection(own).prefix or "")
+        path, method = routes.field("path"), (routes.field("method") or UNKNOWN).name.rpartition(".")[2]
+        return _Matcher((path or routes).text or "", "" if method == "ALL" else method, exact=bool(path))
+
+    def _read_file(self, path: str, source: bytes) -> None:
         vocabulary, application = self._engine.vocabulary(path), self.application_of(path)
-        if ("ite" in text and (match := _SAME_SITE.search(text))) or (
-            "SAMESITE" in text and (match := _SAME_SITE.search(text))
-        ):
+        if match := _SAME_SITE.search(source.lower()):
             application.marks["same-site"] = Site(path, ir.span(*match.span()))
+        for mark, texts in vocabulary.signs.items():
+            for text in () if mark in application.marks else texts:
+                if (start := source.find(text.encode())) >= 0:
+                    application.marks[mark] = Site(path, ir.span(start, start + len(text)))
         for name in vocabulary.listed("middleware-setting"):
-            if name in text:
+            if name.encode() in source:
                 self._read_middleware(path, name)
         for hook in vocabulary.hooks:
             if hook.file.search(path):
                 self._read_hook(path, hook.exports)
         for name in vocabulary.listed("permission-setting"):
             table, _, key = name.partition(".")
-            if key in text:
+            if key.encode() in source:
                 self._read_permissions(path, table, key)
 
     def _read_middleware(self, path: str, name: str) -> None:
@@ -116,16 +150,17 @@ class Defaults:
         guard = self._globals.named(path, name)
         options = binding_in(namespace, "config")
         matcher = self._globals.evaluate(Scope(path), options).field("matcher") if options else None
-        matchers = [item.text for item in (matcher or UNKNOWN).items() if item.text]
+        matchers = [_Matcher(item.text) for item in (matcher or UNKNOWN).items() if item.text]
         stage = Stage(Guard(Form.PROJECT, posixpath.basename(path), Site(path, at)), guard)
         self._stages[self._key(path)].append((stage, matchers))
 
 
-def _matches(matcher: str, path: str) -> bool:
-    """A matcher lists the paths that a hook covers, or in a negative look-ahead those that it does not."""
-    if matcher.startswith("/((?!"):
-        return not path.lstrip("/").startswith(tuple(matcher[5:].partition(")")[0].split("|")))
-    return is_under(path, matcher)
+def _first_arguments(chain: ir.Expression) -> list[ir.Expression]:
+    """The arguments of the call that a chain of calls starts with."""
+    arguments: list[ir.Expression] = []
+    while isinstance(chain, ir.Member) and isinstance(chain.owner, ir.Call):
+        arguments, chain = chain.owner.arguments, chain.owner.callee
+    return arguments
 
 
 def _provided_guards(options: dict[str, ir.Expression]) -> Iterator[ir.Expression]:

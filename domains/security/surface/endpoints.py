@@ -23,8 +23,9 @@ from domains.security.taint.statements import Interpreter
 from domains.security.taint.values import Value
 
 _ROUTED_FOLDER = re.compile(
-    r"(?:^|.*/)(?:app|pages|routes|functions)(/.*?)(?:/(?:route|page|index|\+[\w.]+))?\.\w+$"
+    r"(?:^|.*/)(?:app|pages|routes|functions)(|/.*?)(?:/(?:route|page|index|\+[\w.]+))?\.\w+$"
 )
+_OUT_OF_SIGHT = "its handler is not code of this project, or is worked out at run time"
 _GROUP = re.compile(r"/\([^/]*\)")
 
 
@@ -46,6 +47,9 @@ class Endpoint:
     view: ClassRef | None = None
     action: Action | None = None
     picks_record: bool = False
+    # What the registration calls a handler that has no name of its own.
+    alias: str = ""
+    has_reply_schema: bool = False
 
     @property
     def function(self) -> FunctionRef | None:
@@ -63,8 +67,9 @@ class Endpoints:
 
     def find(self) -> list[Endpoint]:
         registrations = self._routing()
-        self._attach(registrations)
+        serving = self._attach(registrations)
         found = [each for registration in registrations for each in self._registered(registration)]
+        found += self._left_over(registrations, serving)
         # A registration with no path, such as a decorator that only adapts a view, yields to one with a path.
         placed = {each.function for each in found if each.path is not None}
         found = [each for each in found if each.path is not None or each.function not in placed]
@@ -80,7 +85,11 @@ class Endpoints:
             is_hook = each.call and of_name(last_name(each.call)) & {"guards-router", "no-route"}
             if is_hook or "no-route" in of_name(f"%style.{each.registrar.entry.style}"):
                 continue
-            key = each.call or each.handler.referents, each.decoration, each.registrar.route
+            key = (
+                each.call or (each.frame.path, each.handler.referents),
+                each.decoration,
+                each.registrar.route,
+            )
             if key not in kept or self._is_made(each):
                 kept[key] = each
         with_path = {each.call for each in kept.values() if each.registrar.route is not None}
@@ -102,7 +111,8 @@ class Endpoints:
     def _router(self, frame: Interpreter, callee: ir.Expression | None) -> Site | None:
         return self._routers.router_of(frame, callee.owner) if isinstance(callee, ir.Member) else None
 
-    def _attach(self, registrations: list[Registration]) -> None:
+    def _attach(self, registrations: list[Registration]) -> set[Site]:
+        """Put the routers together. The result has those that serve anything."""
         attachments = list(
             {(each.frame.path, each.at, each.callee): each for each in self._engine.attachments}.values()
         )
@@ -123,8 +133,36 @@ class Endpoints:
             route = registrar.route or _first_text(frame, call)
             is_given_handler = registrar.entry.handlers and registrar.entry.route and len(call.arguments) > 1
             if is_given_handler and not self._routers.include(frame, call, route):
-                reason = "its handler is not code of this project, or is worked out at run time"
-                self.unresolved.append(Unresolved(Site(frame.path, call.at), route, reason))
+                self.unresolved.append(Unresolved(Site(frame.path, call.at), route, _OUT_OF_SIGHT))
+        return serving
+
+    def _left_over(self, registrations: list[Registration], serving: set[Site]) -> Iterator[Endpoint]:
+        """The calls on a router that were given no code of the project. A library's login is a route."""
+        styles = {
+            self._router(each.frame, each.call and each.call.callee): each.registrar.entry
+            for each in registrations
+        }
+        settled = {each.call for each in self._engine.registrations} | {
+            each[2] for each in self._engine.idle_calls.values()
+        }
+        for call, frame in self._engine.verb_calls.items():
+            route = None if call in settled else _first_text(frame, call)
+            router = self._router(frame, call.callee) if route and route.startswith("/") else None
+            if router is None or router not in serving or router not in styles:
+                continue
+            site = Site(frame.path, call.at)
+            path, stages, root = self._routers.position(router, site, route)
+            stages += [
+                stage
+                for node in call.arguments[1:]
+                for stage in self._routers.stages(frame, node, Form.MIDDLEWARE)
+            ]
+            vocabulary, name = self._engine.vocabulary(frame.path), stages[-1].guard.name if stages else ""
+            if "by-password" in vocabulary.of_name(name):
+                methods = (vocabulary.methods[last_name(call)],)
+                yield Endpoint(styles[router].style, site, name, UNKNOWN, path, methods, root, stages)
+            else:
+                self.unresolved.append(Unresolved(site, path, _OUT_OF_SIGHT))
 
     def _registered(self, registration: Registration) -> Iterator[Endpoint]:
         registrar, value, frame, call, decoration = registration
@@ -139,7 +177,7 @@ class Endpoints:
         if decoration and isinstance(function := value.referents[0], FunctionRef):
             self._read_decoration(endpoint, registration, function)
         if not self._name(endpoint):
-            if call or endpoint.path:
+            if call or endpoint.methods:
                 self.unresolved.append(Unresolved(site, endpoint.path, "its handler could not be followed"))
             return
         is_in_view = endpoint.view and endpoint.function
@@ -173,6 +211,9 @@ class Endpoints:
             endpoint.methods = (method or "GET",)
         if endpoint.path is None and isinstance(call.callee, ir.Member):
             endpoint.path = _path_in_chain(frame, call.callee.owner)
+        endpoint.has_reply_schema = any(
+            "shape-option" in vocabulary.of_name(f"%option.{name}") for name in options
+        )
         form = Form.DEPENDENCY if registration.decoration else Form.MIDDLEWARE
         endpoint.stages = self._routers.options(frame, call.arguments, call.keywords, form)[1]
         if self._is_chained(endpoint.style, frame):
@@ -191,7 +232,7 @@ class Endpoints:
         given = [Stage(stage.credit, item) for stage in given for item in stage.guard.items()]
         last = next((stage for stage in reversed(given) if stage.guard.routines or stage.guard.code), None)
         if last:
-            endpoint.handler = last.guard
+            endpoint.handler, endpoint.alias = last.guard, last.credit.name
             endpoint.stages += given[: given.index(last)]
             endpoint.misplaced = given[given.index(last) + 1 :]
 
@@ -217,12 +258,24 @@ class Endpoints:
         exported = getattr(registration.registrar.entry, "exports", ())
         for name in exported:
             value = self._engine.names.in_module(frame.path, name)
-            if value and value.referents == registration.handler.referents:
+            if (
+                value
+                and value.referents == registration.handler.referents
+                and self._exports(frame.path, name)
+            ):
                 method = self._engine.vocabulary(frame.path).methods.get(name)
                 endpoint.methods = (*endpoint.methods, method) if method else endpoint.methods
                 endpoint.handler, endpoint.name = self._globals.named(frame.path, name), name
-        if exported and (match := _ROUTED_FOLDER.match(frame.path)):
-            endpoint.path = _GROUP.sub("", match[1])
+        if exported and not endpoint.name and "." not in "".join(exported):
+            endpoint.handler = UNKNOWN
+        elif exported and (match := _ROUTED_FOLDER.match(frame.path)):
+            endpoint.path = _GROUP.sub("", match[1]) or "/"
+
+    def _exports(self, path: str, name: str) -> bool:
+        """A module that imports another's handler, in order to call it, does not serve it."""
+        if not self._globals.imported_as(path, name):
+            return True
+        return re.search(rf"export\s*\{{[^}}]*\b{name}\b".encode(), self._engine.sources[path]) is not None
 
     def _read_decoration(self, endpoint: Endpoint, registration: Registration, function: FunctionRef) -> None:
         """Only the decorators below the one that registers are part of the handler, if they wrap it."""
@@ -247,7 +300,7 @@ class Endpoints:
         if inner and inner.function:
             definition = inner.function.function
             is_anonymous = definition.name.startswith("<")
-            endpoint.name = endpoint.name or ("" if is_anonymous else definition.symbol)
+            endpoint.name = endpoint.name or (endpoint.alias if is_anonymous else definition.symbol)
             endpoint.site = Site(inner.function.path, definition.at)
         elif holder and holder.code and (own := class_of(holder.code)):
             if inner:
@@ -265,7 +318,7 @@ class Endpoints:
 
     def _by_convention(self, taken: set[object]) -> Iterator[Endpoint]:
         views: list[ClassRef] = []
-        for path in self._engine.texts:
+        for path in self._engine.sources:
             module = self._engine.unit(path)[0]
             frame = self._engine.frame(path, is_lookup=True)
             views += [

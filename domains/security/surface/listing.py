@@ -89,7 +89,10 @@ def _route(route: Route, places: Places) -> ListedRoute:
     ]
     operations = [
         ListedOperation(
-            file=each.site.path, line=_line(places, each.site), action=each.action, subject=each.subject
+            file=each.site.path,
+            line=_line(places, each.site),
+            action=each.action,
+            subject=each.subject or route.subject,
         )
         for each in route.trace.sensitive
     ]

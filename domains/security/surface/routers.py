@@ -15,6 +15,7 @@ from domains.security.taint.statements import Interpreter
 
 _WHOLE_FILE = ir.span(0, 0xFFFFFFFF)
 _MOST_NESTING = 8
+_UNKNOWN_PREFIX = "/*"
 
 
 class Stage(NamedTuple):
@@ -130,6 +131,8 @@ class Routers:
                 )
             elif child := self._child(attachment, node, serving):
                 children.append(child)
+            elif node is attachment.arguments[0] and _is_data(frame, node) and attachment.arguments[1:]:
+                prefix = _UNKNOWN_PREFIX
             elif not isinstance(node, ir.Mapping) and "guards-router" in self._sorts(attachment):
                 stages += self.stages(frame, node, Form.ROUTER)
         for child in children:
@@ -222,6 +225,13 @@ class Routers:
             if first <= start and end <= last
         ]
         return self._mounts[min(holding)[1]] if holding else None
+
+
+def _is_data(frame: Interpreter, node: ir.Expression) -> bool:
+    """Whether it is a member of the project's own data, which may be a path and is no guard."""
+    return (
+        isinstance(node, ir.Member) and node.name in ("path", "prefix") and not frame.evaluate(node).referents
+    )
 
 
 def named_options(

@@ -5,13 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from contract.code import ir
 from contract.code.places import Places
 from contract.outcome import Skip
-from domains.security.surface.checks import GUARDING, Guard, Proof, Site
+from domains.security.surface.checks import READING_METHODS, Guard, Proof, Site
 from domains.security.surface.trace import Trace
 from domains.security.surface.vocabulary import Vocabulary
-
-READING_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,19 +30,43 @@ class Route:
     vocabulary: Vocabulary
     router: Site | None = None
     is_declared_public: bool = False
+    # The table that the handler's class serves, for operations that do not name one.
+    subject: str = ""
+    # Whether the framework cuts what the handler returns down to a declared shape.
+    has_reply_schema: bool = False
+
+    @property
+    def request(self) -> str:
+        return self.label if self.path else "requests"
+
+    @property
+    def is_for_writing(self) -> bool:
+        return bool(self.methods) and READING_METHODS.isdisjoint(self.methods)
+
+    @property
+    def is_forgeable(self) -> bool:
+        """Whether its framework leaves it to the application to stop cross-site requests."""
+        return "forgeable" in self.vocabulary.of_name(f"%style.{self.style}")
+
+    @property
+    def has_own_data(self) -> bool:
+        """Whether it takes a key or answers as an API does, as against showing a fixed page."""
+        is_api = "csrf-protection" in self.trace.marks and not self.trace.marks["csrf-protection"].path
+        return is_api or self.is_for_writing or any(reply.origins for reply in self.trace.replies)
+
+    def holds(self, site: Site) -> bool:
+        (start, end), (first, last) = ir.offsets(self.site.at), ir.offsets(site.at)
+        return site.path == self.site.path and start <= first and last <= end
 
     @property
     def label(self) -> str:
-        return " ".join(filter(None, (",".join(self.methods), self.path))) if self.path else self.handler
+        return (
+            " ".join(filter(None, (",".join(self.methods), self.path))) if self.path else f"`{self.handler}`"
+        )
 
     @property
     def guards(self) -> dict[Guard, set[Proof]]:
-        """The guards that hold on every path to an effect, with what each proves."""
-        found: dict[Guard, set[Proof]] = {}
-        for check in sorted(self.trace.proved, key=lambda check: check.guard):
-            if check.proof in GUARDING and check.channel != "password":
-                found.setdefault(check.guard, set()).add(check.proof)
-        return found
+        return self.trace.guards
 
 
 @dataclass(eq=False, slots=True)

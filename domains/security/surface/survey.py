@@ -11,6 +11,7 @@ from domains.security.settings import SecuritySettings
 from domains.security.surface.defaults import Defaults
 from domains.security.surface.endpoints import Endpoint, Endpoints
 from domains.security.surface.routes import Route, Surface
+from domains.security.surface.trace import Trace
 from domains.security.surface.tracing import Tracer
 from domains.security.surface.views import Views
 from domains.security.surface.vocabulary import Vocabulary, covers
@@ -34,11 +35,12 @@ def surface_of(target: Target, settings: SecuritySettings) -> Surface:
     skips = [*program.skips, *engine.skips]
     with deep_stack():
         known = Globals(engine, assemble)
-        views, defaults = Views(known), Defaults(known)
+        views = Views(known)
+        defaults = Defaults(known, views)
         endpoints, tracer = Endpoints(known, views, defaults), Tracer(known, views, defaults)
         for endpoint in endpoints.find():
             try:
-                routes.append(_route(endpoint, tracer, defaults, engine, settings))
+                routes.append(_route(endpoint, tracer.trace(endpoint), views, defaults, engine, settings))
             except (TooMuchWorkError, RecursionError):
                 reason = f"the handler {endpoint.name} is too tangled to follow to its end"
                 skips.append(Skip(endpoint.site.path, SkipKind.ABANDONED, reason))
@@ -55,9 +57,15 @@ def surface_of(target: Target, settings: SecuritySettings) -> Surface:
 
 
 def _route(
-    endpoint: Endpoint, tracer: Tracer, defaults: Defaults, engine: Wiring, settings: SecuritySettings
+    endpoint: Endpoint,
+    trace: Trace,
+    views: Views,
+    defaults: Defaults,
+    engine: Wiring,
+    settings: SecuritySettings,
 ) -> Route:
-    trace, path = tracer.trace(endpoint), endpoint.site.path
+    path = endpoint.site.path
+    style = engine.unit(path)[2].styles.get(endpoint.style)
     names = [endpoint.path or "", endpoint.name]
     return Route(
         endpoint.path,
@@ -71,4 +79,7 @@ def _route(
         endpoint.router,
         "public" in trace.marks
         or any(fnmatchcase(name, pattern) for name in names for pattern in settings.access.public),
+        views.model(endpoint.view).subject if endpoint.view else "",
+        endpoint.has_reply_schema
+        or bool(endpoint.function and endpoint.function.function.returns and style and style.validates),
     )

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import dataclasses
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
-from domains.security.surface.checks import Checks, Fault, Form, Guard, Lapse, Site
+from domains.security.surface.checks import NOTHING_PROVED, Checks, Fault, Form, Guard, Proof, Site, proves
 from domains.security.surface.defaults import Defaults
 from domains.security.surface.endpoints import Endpoint
 from domains.security.surface.routers import Stage
@@ -19,186 +20,187 @@ from domains.security.surface.walk.walker import Walker
 from domains.security.surface.wiring import last_name
 from domains.security.taint.referents import ClassRef
 
-
-class _Effect(NamedTuple):
-    """What a stage does to any request, if that does not depend on the route."""
-
-    proved: Checks
-    carried: dict[str, Meaning]
-    marks: dict[str, Site]
-    lapses: list[Lapse]
+# A view that takes default permissions checks the token of any session that it accepts.
+_OWN_CSRF_CHECK = Stage(Guard(Form.PROJECT, "", Site("", 0)), Meaning("csrf_protect"))
 
 
-class _Walked(NamedTuple):
-    trace: Trace
-    consulted: set[str]
-    is_scoped: bool
+@dataclass(eq=False, slots=True)
+class _Passage:
+    """A request that has come some way. `onward` has what became of it at each next step that was tried."""
+
+    proved: Checks = NOTHING_PROVED
+    carried: dict[str, Meaning] = field(default_factory=dict)
+    trace: Trace = field(default_factory=Trace)
+    # The members of the view's class that the last step asked for.
+    consulted: set[str] = field(default_factory=set)
+    onward: dict[object, _Passage] = field(default_factory=dict)
 
 
 class Tracer:
     def __init__(self, known: Globals, views: Views, defaults: Defaults) -> None:
         self._globals = known
+        self._engine = known.engine
         self._views = views
         self._defaults = defaults
-        self._effects: dict[Guard, _Effect] = {}
-        self._inherited: dict[object, _Walked] = {}
+        self._arrival = _Passage()
 
     def trace(self, endpoint: Endpoint) -> Trace:
         chain, misplaced = self._stages(endpoint)
-        own = endpoint.view
-        if own is None:
-            return self._walk(endpoint, chain, misplaced).trace
-        # A class that overrides nothing that its handler uses behaves as its like do.
-        key = (
-            endpoint.function,
-            tuple(self._views.ancestors(own)[1:]),
-            tuple(stage.credit for stage in chain),
+        passage = self._arrival
+        for stage in chain:
+            passage = self._through(passage, endpoint, stage)
+        trace = (
+            self._handled(passage, endpoint).trace if endpoint.function else self._provided(passage, endpoint)
         )
-        walked = self._inherited.get(key)
-        if walked is None or self._overrides(own, walked.consulted):
-            walked = self._walk(endpoint, chain, misplaced)
-            if not self._overrides(own, walked.consulted) and "location" not in walked.trace.marks:
-                self._inherited[key] = walked
-        return self._with_provided(endpoint, own, walked) if endpoint.action else walked.trace
-
-    def _overrides(self, own: ClassRef, names: set[str]) -> bool:
-        return any(
-            name in names and self._views.method(own, name) for name in own.definition.namespace.bindings
-        )
+        if misplaced:
+            walk = self._resume(passage, endpoint)
+            for stage in misplaced:
+                walk.note_lapse(Fault.MISPLACED, self._through(self._arrival, endpoint, stage).proved)
+            trace = dataclasses.replace(trace, lapses=[*trace.lapses, *walk.trace.lapses])
+        return trace
 
     def _stages(self, endpoint: Endpoint) -> tuple[list[Stage], list[Stage]]:
-        path, own = endpoint.site.path, endpoint.view
-        vocabulary = self._globals.engine.vocabulary(path)
-        function = endpoint.function
+        path, own, function = endpoint.site.path, endpoint.view, endpoint.function
+        vocabulary = self._engine.vocabulary(path)
         decoration = function and self._globals.decoration_of(function.path, function.function)
-        sorts = {
-            sort
-            for node in (decoration.decorators if decoration else ())
-            for sort in vocabulary.of_name(last_name(node))
-        }
+        decorators = decoration.decorators if decoration else ()
+        sorts = {sort for node in decorators for sort in vocabulary.of_name(last_name(node))}
+        sorts |= self._views.sorts(own) if own else set()
         chain, misplaced = list(endpoint.stages), list(endpoint.misplaced)
         if "public" not in sorts:
-            chain[:0] = self._defaults.stages(path, endpoint.path)
+            chain[:0] = self._defaults.stages(path, endpoint.path, endpoint.methods)
         if own:
             protection = self._views.protection(own)
-            overridden = any(stage.credit.form is Form.DEPENDENCY for stage in chain)
-            chain += [
-                stage for stage in protection.stages if not (overridden and stage.credit.form is Form.MIXIN)
-            ]
+            if any(stage.credit.form is Form.DEPENDENCY for stage in chain):
+                sorts.add("permissions")
+                chain += [stage for stage in protection.stages if stage.credit.form is not Form.MIXIN]
+            else:
+                sorts.update(["permissions"] if protection.has_own_permissions else [])
+                chain += protection.stages
             misplaced += protection.misplaced
-            sorts |= self._views.sorts(own) | (
-                {"permissions"} if protection.has_own_permissions or overridden else set()
-            )
         if "takes-default-permissions" in sorts:
-            defaults = self._defaults.permissions[self._defaults.application_of(path)]
             chain += [
                 stage
-                for stage in defaults
+                for stage in self._defaults.permissions[self._defaults.application_of(path)]
                 if "permissions" not in sorts or "throttle" in vocabulary.of_word(stage.credit.name)
             ]
             chain.append(_OWN_CSRF_CHECK)
         return chain, misplaced
 
-    def _walker(self, endpoint: Endpoint) -> Walker:
+    def _resume(self, passage: _Passage, endpoint: Endpoint) -> Walker:
         walk = Walker(self._globals, Scope(endpoint.site.path))
-        walk.style = self._globals.engine.unit(endpoint.site.path)[2].styles.get(endpoint.style)
+        walk.style = self._engine.unit(endpoint.site.path)[2].styles.get(endpoint.style)
         walk.route, walk.at = endpoint.path, endpoint.site.at
-        self._globals.engine.memo.begin_root()
+        walk.proved, walk.carried, walk.trace = passage.proved, dict(passage.carried), passage.trace.resumed()
+        self._engine.memo.begin_root()
         return walk
 
-    def _walk(self, endpoint: Endpoint, chain: list[Stage], misplaced: list[Stage]) -> _Walked:
-        walk, own = self._walker(endpoint), endpoint.view
-        for stage in chain:
-            self._run(walk, endpoint, stage)
-        for stage in misplaced:
-            walk.note_lapse(Fault.MISPLACED, self._unused(endpoint, stage))
-        is_scoped = False
-        if endpoint.function and walk.style:
-            self._run_handler(walk, endpoint)
-        else:
-            walk.trace.on_entry = walk.proved
-        if own and endpoint.action:
-            is_scoped = self._is_scoped(walk, own)
-        walk.trace.settle_reads()
-        return _Walked(walk.trace, walk.consulted, is_scoped)
+    def _step(
+        self, passage: _Passage, key: object, endpoint: Endpoint, run: Callable[[Walker], None]
+    ) -> _Passage:
+        if key not in passage.onward:
+            walk = self._resume(passage, endpoint)
+            run(walk)
+            passage.onward[key] = _Passage(walk.proved, walk.carried, walk.trace, walk.consulted)
+        return passage.onward[key]
 
-    def _unused(self, endpoint: Endpoint, stage: Stage) -> Checks:
-        walk = self._walker(endpoint)
-        stages.run_stage(walk, *stage)
-        return walk.proved
+    def _through(self, passage: _Passage, endpoint: Endpoint, stage: Stage) -> _Passage:
+        function = stage.guard.routines[0].function if stage.guard.routines else None
+        if endpoint.view and function and function.function.receiver and stage.credit.form is Form.MIXIN:
+            return self._in_view(passage, endpoint, stage.credit, stage.guard, _run_hook(stage))
 
-    def _run(self, walk: Walker, endpoint: Endpoint, stage: Stage) -> None:
-        if endpoint.view and stage.credit.form is Form.MIXIN and stage.guard.routines:
-            walk.guard = walk.stage = stage.credit
-            is_question = "asks" in walk.vocabulary.of_name(stage.guard.name)
-            stages.run_guard(walk, bound_to(stage.guard, endpoint.view), is_question)
-            walk.guard = walk.stage = None
-        elif stage.credit.form in (Form.PROJECT, Form.ROUTER):
-            effect = self._effects.get(stage.credit) or self._effect(endpoint, stage)
-            walk.prove(effect.proved)
-            walk.carried.update(effect.carried)
-            walk.trace.marks.update(effect.marks)
-            walk.trace.lapses += effect.lapses
-        else:
+        def run(walk: Walker) -> None:
             stages.run_stage(walk, *stage)
 
-    def _effect(self, endpoint: Endpoint, stage: Stage) -> _Effect:
-        """A stage that looks at the path is run for each route, unless it guards none."""
-        general = self._effect_on(dataclasses.replace(endpoint, path=None), stage)
-        if general.marks.pop("location", None) and general.proved:
-            return self._effect_on(endpoint, stage)
-        self._effects[stage.credit] = general
+        key = stage.credit, endpoint.style
+        general = passage.onward.get(key) or self._step(
+            passage, key, dataclasses.replace(endpoint, path=None), run
+        )
+        if "location" in general.trace.marks and general.proved != passage.proved and endpoint.path:
+            return self._step(passage, (key, endpoint.path), endpoint, run)
         return general
 
-    def _effect_on(self, endpoint: Endpoint, stage: Stage) -> _Effect:
-        walk = self._walker(endpoint)
-        stages.run_stage(walk, *stage)
-        return _Effect(walk.proved, walk.carried, walk.trace.marks, walk.trace.lapses)
-
-    def _run_handler(self, walk: Walker, endpoint: Endpoint) -> None:
-        function, handler = endpoint.function, endpoint.handler
+    def _in_view(
+        self,
+        passage: _Passage,
+        endpoint: Endpoint,
+        key: object,
+        method: Meaning,
+        run: Callable[[Walker, Meaning], None],
+    ) -> _Passage:
+        """Run a method for the class that defines it, and again only for an heir that makes a difference."""
+        own, function = endpoint.view, method.routines[0].innermost.function
+        assert own is not None
         assert function is not None
-        assert walk.style is not None
-        walk.handler = function
-        if endpoint.view:
-            handler = bound_to(handler, endpoint.view)
-        if endpoint.decorators:
-            handler = calls.decorated(walk, handler.routines[0], *endpoint.decorators)
-        arguments = stages.handler_arguments(walk, function, walk.style)
-        walk.trace.on_entry = walk.proved
-        walk.call(handler, arguments)
 
-    def _is_scoped(self, walk: Walker, own: ClassRef) -> bool:
-        """Whether the methods by which a generic view finds its records bring the caller into it."""
-        walk.in_handler = False
-        names = walk.vocabulary.listed("finds-records")
-        walk.consulted.update(names)
-        for name in names:
-            if self._views.method(own, name):
-                walk.is_live, uses = True, len(walk.trace.operations)
-                found = calls.call_method(walk, receiver_for(own), name, Arguments([], {}))
-                if comes_from(found.origins, Source.CALLER) or any(
-                    each.is_tied for each in walk.trace.operations[uses:]
-                ):
-                    return True
+        def run_for(receiver: ClassRef) -> _Passage:
+            return self._step(
+                passage, (key, receiver), endpoint, lambda walk: run(walk, bound_to(method, receiver))
+            )
+
+        home = self._engine.classes.owner_of(function) or own
+        shared = run_for(home)
+        is_authorized = proves(shared.proved | passage.proved, Proof.AUTHORIZED)
+        heir = self._views.altering_heir(own, home, shared.consulted, is_authorized)
+        return run_for(heir) if heir else shared
+
+    def _handled(self, passage: _Passage, endpoint: Endpoint) -> _Passage:
+        function = endpoint.function
+        assert function is not None
+
+        def run(walk: Walker, handler: Meaning) -> None:
+            walk.handler, walk.trace.on_entry = function, walk.proved
+            if endpoint.decorators:
+                handler = calls.decorated(walk, handler.routines[0], *endpoint.decorators)
+            walk.call(handler, stages.handler_arguments(walk, function, walk.style))
+            walk.trace.settle_reads()
+
+        if endpoint.view:
+            return self._in_view(passage, endpoint, function, endpoint.handler, run)
+        key = endpoint.handler, endpoint.path
+        return self._step(passage, key, endpoint, lambda walk: run(walk, endpoint.handler))
+
+    def _provided(self, passage: _Passage, endpoint: Endpoint) -> Trace:
+        """What a library's own handler does, given the methods by which its view finds records."""
+        trace = dataclasses.replace(passage.trace.resumed(), on_entry=passage.proved)
+        own, site = endpoint.view, endpoint.site
+        if own and endpoint.action:
+            model = self._views.model(own)
+            operation = Operation(endpoint.action, model.subject, site, site, passage.proved, model.model)
+            operation.is_sent = operation.is_narrowed = True
+            if endpoint.picks_record:
+                operation.keys.append(Column("pk", members.given("route", "pk").origins))
+            if self._is_scoped(passage, endpoint, own):
+                operation.keys.append(Column("", members.CALLER))
+            trace.operations.append(operation)
+        return trace
+
+    def _is_scoped(self, passage: _Passage, endpoint: Endpoint, own: ClassRef) -> bool:
+        """Whether the caller's identity has a part in which records a generic view finds."""
+        passages = [passage]
+        for name in self._engine.vocabulary(own.path).listed("finds-records"):
+            if method := self._views.method(own, name):
+                home = self._engine.classes.owner_of(method) or own
+                passages.append(self._step(passage, method, endpoint, _find_records(home, name)))
         return any(
             comes_from(held.origins, Source.CALLER)
-            for name, held in walk.carried.items()
+            for each in passages
+            for name, held in each.carried.items()
             if name.startswith("self.")
         )
 
-    def _with_provided(self, endpoint: Endpoint, own: ClassRef, walked: _Walked) -> Trace:
-        """The trace, with the operation that the library's own handler performs."""
-        assert endpoint.action is not None
-        model, site = self._views.model(own), endpoint.site
-        operation = Operation(endpoint.action, model.subject, site, site, walked.trace.on_entry, model.model)
-        operation.is_sent = operation.is_narrowed = True
-        if endpoint.picks_record:
-            operation.keys.append(Column("pk", members.given("route", "pk").origins))
-        if walked.is_scoped:
-            operation.keys.append(Column("", members.CALLER))
-        return dataclasses.replace(walked.trace, operations=[operation])
+
+def _run_hook(stage: Stage) -> Callable[[Walker, Meaning], None]:
+    def run(walk: Walker, hook: Meaning) -> None:
+        stages.run_stage(walk, stage.credit, hook, "asks" in walk.vocabulary.of_name(stage.guard.name))
+
+    return run
 
 
-# A view that takes default permissions checks the token of any session that it accepts.
-_OWN_CSRF_CHECK = Stage(Guard(Form.PROJECT, "", Site("", 0)), Meaning("csrf_protect"))
+def _find_records(own: ClassRef, name: str) -> Callable[[Walker], None]:
+    def run(walk: Walker) -> None:
+        found = calls.call_method(walk, receiver_for(own), name, Arguments([], {}))
+        is_tied = any(operation.is_tied for operation in walk.trace.operations)
+        walk.carried[f"self.{name}"] = Meaning(origins=members.CALLER) if is_tied else found
+
+    return run

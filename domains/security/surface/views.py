@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Routine, Sc
 from domains.security.surface.wiring import last_name
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance
 from domains.security.taint.values import Value
+
+_BASES = frozenset({"view", "takes-default-permissions"})
 
 
 class Protection(NamedTuple):
@@ -33,13 +36,38 @@ class Views:
         self._engine = known.engine
         self._own_stages: dict[ClassRef, list[Stage]] = {}
         self._attributes: dict[tuple[ClassRef, str], list[Stage]] = {}
+        self.ancestors = known.ancestors
+        self.sorts = functools.cache(self._sorts)
+        self.model = functools.cache(self._model)
+        self.protection = functools.cache(self._protection)
+        self._misplaced = functools.cache(self._misplaced_in)
 
-    def ancestors(self, own: ClassRef) -> list[ClassRef]:
-        return [each for each in self._engine.classes.lineage(own) if isinstance(each, ClassRef)]
+    def _sorts(self, own: ClassRef) -> frozenset[str]:
+        decoration = self._globals.decoration_of(own.path, own.definition)
+        names = [
+            *self._globals.library_bases(own),
+            *map(last_name, decoration.decorators if decoration else ()),
+        ]
+        return frozenset().union(*map(self._engine.vocabulary(own.path).of_name, names))
 
-    def sorts(self, own: ClassRef) -> frozenset[str]:
-        of_name = self._engine.vocabulary(own.path).of_name
-        return frozenset().union(*map(of_name, self._globals.library_bases(own)))
+    def altering_heir(
+        self, own: ClassRef, home: ClassRef, names: set[str], is_authorized: bool
+    ) -> ClassRef | None:
+        """The class to run a method of `home` for, if `own` changes what it does by one of these members.
+
+        Once the caller is authorised, only an override that guards or that changes data makes a difference.
+        """
+        vocabulary, shared = self._engine.vocabulary(own.path), self.ancestors(home)
+        for heir in self.ancestors(own):
+            for name in () if heir in shared else names.intersection(heir.definition.namespace.bindings):
+                method = self.method(heir, name)
+                if method and (
+                    not is_authorized
+                    or "question" in vocabulary.of_word(name)
+                    or vocabulary.changes_data.search(self._engine.source_of(method))
+                ):
+                    return heir if home in self.ancestors(heir) else own
+        return None
 
     def method(self, own: ClassRef, name: str) -> FunctionRef | None:
         home = self._globals.home_of(own, name)
@@ -63,7 +91,7 @@ class Views:
             if handler := (name in bound and self.method(own, name)) or provided.get(name):
                 yield name, handler
 
-    def model(self, own: ClassRef) -> Meaning:
+    def _model(self, own: ClassRef) -> Meaning:
         """The table that a generic view serves."""
         for name in self._engine.vocabulary(own.path).listed("model-attribute"):
             home = self._globals.home_of(own, name)
@@ -76,7 +104,7 @@ class Views:
                 return self._globals.evaluate(Scope(home.path), node)
         return UNKNOWN
 
-    def protection(self, own: ClassRef) -> Protection:
+    def _protection(self, own: ClassRef) -> Protection:
         vocabulary = self._engine.vocabulary(own.path)
         ancestors = self.ancestors(own)
         stages = [stage for each in ancestors for stage in self._stages_of(each)]
@@ -118,7 +146,7 @@ class Views:
         for base in own.definition.bases:
             guard = self._globals.evaluate(Scope(own.path), base)
             is_declared = any(sort.startswith("declared") for sort in of_name(last_name(base)))
-            if is_declared or (not guard.code and "view" not in of_name(guard.name)):
+            if is_declared or (not guard.code and not of_name(guard.name) & _BASES):
                 yield Stage(Guard(Form.MIXIN, last_name(base), Site(own.path, getattr(base, "at", 0))), guard)
 
     def _hooks(self, own: ClassRef) -> Iterator[Stage]:
@@ -127,13 +155,12 @@ class Views:
                 credit = Guard(Form.MIXIN, own.definition.name, Site(own.path, hook.function.at))
                 yield Stage(credit, Meaning(name, routines=(Routine(hook),)))
 
-    def _misplaced(self, own: ClassRef) -> Iterator[Stage]:
+    def _misplaced_in(self, own: ClassRef) -> list[Stage]:
         of_name = self._engine.vocabulary(own.path).of_name
         views = [
             getattr(base, "at", 0) for base in own.definition.bases[:-1] if "view" in of_name(last_name(base))
         ]
-        if views:
-            yield from (stage for stage in self._mixins(own) if stage.credit.site.at > views[0])
+        return [stage for stage in self._mixins(own) if stage.credit.site.at > views[0]] if views else []
 
     def _listed_in(self, home: ClassRef, name: str) -> list[Stage]:
         if (home, name) not in self._attributes:
@@ -151,9 +178,9 @@ class Views:
         decoration = self._globals.decoration_of(own.path, own.definition)
         for node in decoration.decorators if decoration else ():
             if "prefixes" in self._engine.vocabulary(own.path).of_name(last_name(node)):
-                match node:
-                    case ir.Call(arguments=[ir.Constant(value=str(prefix)), *_]):
-                        return prefix
+                given = [*node.arguments, *dict(node.keywords).values()] if isinstance(node, ir.Call) else []
+                meanings = [self._globals.evaluate(Scope(own.path), each) for each in given[:1]]
+                return next((item.text for each in meanings for item in each.items() if item.text), "")
         return None
 
 

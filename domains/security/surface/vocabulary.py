@@ -14,8 +14,10 @@ from domains.security.settings import Access
 from domains.security.taint.catalog import expand, snake_case
 
 _FOLDER = Path(__file__).parent / "frameworks"
+_COMMON = "common"
 _LONGEST_TAIL = 4
 _SEPARATOR = re.compile(r"[./]")
+_CHANGING = ("creates", "updates", "deletes", "saves")
 _NO_SORTS: frozenset[str] = frozenset()
 
 
@@ -39,6 +41,7 @@ class _File(DataModel):
     names: dict[str, list[str]] = Field(default_factory=dict)
     words: dict[str, str] = Field(default_factory=dict)
     methods: dict[str, str] = Field(default_factory=dict)
+    signs: dict[str, list[str]] = Field(default_factory=dict)
     generic: tuple[GenericView, ...] = ()
     hook: tuple[ProjectHook, ...] = ()
 
@@ -47,15 +50,11 @@ class Vocabulary:
     """Both look-ups give the sorts that a name is of, such as `caller` or `password`."""
 
     def __init__(self, language: str, declared: Access) -> None:
-        files = [_load("common"), _load(language)]
+        files = [_load(_COMMON), _load(language)]
         self.methods = {name: method for file in files for name, method in file.methods.items()}
         self.generic_views = [view for file in files for view in file.generic]
         self.hooks = [hook for file in files for hook in file.hook]
-        self._words = {
-            sort: re.compile(f"(?:^|_)(?:{pattern})(?:_|$)", re.VERBOSE)
-            for file in files
-            for sort, pattern in file.words.items()
-        }
+        self._words = _words()
         own: dict[str, list[str]] = {
             "declared-authentication": list(declared.authentication),
             "declared-authorization": list(declared.authorization),
@@ -67,8 +66,12 @@ class Vocabulary:
                     self._tails[tail] = self._tails.get(tail, _NO_SORTS) | {sort}
         self.of_name = functools.cache(self._of_name)
         self.of_word = functools.cache(self._of_word)
+        self.listed = functools.cache(self._listed)
+        self.signs = {mark: texts for file in files for mark, texts in file.signs.items()}
+        changes = {tail.rpartition(".")[2] for sort in _CHANGING for tail in self.listed(sort)}
+        self.changes_data = re.compile(rf"\.(?:{'|'.join(sorted(changes))})\(".encode())
 
-    def listed(self, sort: str) -> list[str]:
+    def _listed(self, sort: str) -> list[str]:
         return [tail for tail, sorts in self._tails.items() if sort in sorts]
 
     def _of_name(self, dotted: str) -> frozenset[str]:
@@ -81,6 +84,14 @@ class Vocabulary:
         """By the words in a name, a key or a path."""
         spelt = snake_case(name)
         return frozenset([sort for sort, pattern in self._words.items() if pattern.search(spelt)])
+
+
+@functools.cache
+def _words() -> dict[str, re.Pattern[str]]:
+    return {
+        sort: re.compile(f"(?:^|_)(?:{pattern})(?:_|$)", re.VERBOSE)
+        for sort, pattern in _load(_COMMON).words.items()
+    }
 
 
 def covers(language: str) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import contextlib
+import functools
 import re
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
@@ -19,7 +20,9 @@ from domains.security.taint import roots
 from domains.security.taint.catalog import Api, expand
 from domains.security.taint.engine import Engine
 from domains.security.taint.models import Models, shipped_files
+from domains.security.taint.project import Project
 from domains.security.taint.referents import ClassRef, FunctionRef, Registrar
+from domains.security.taint.schema import Entry
 from domains.security.taint.statements import Interpreter
 from domains.security.taint.summaries import Context, Summary
 from domains.security.taint.values import NO_CONSTANT, Value, with_field
@@ -93,6 +96,8 @@ class _Watcher(Interpreter):
         return with_field(result, _MADE, Making(self, node).value)
 
     def _watched_decoration(self, node: ir.Decorate) -> None:
+        if not any(self.engine.has_sign(self.path, getattr(each, "at", 0), "@") for each in node.decorators):
+            return
         self.engine.running.append((self, node))
         try:
             Interpreter.executions[ir.Decorate](self, node)
@@ -125,8 +130,10 @@ class Wiring(Engine):
         self.attachments: list[Attachment] = []
         # The calls that would have registered a handler, had one been found among their arguments.
         self.idle_calls: dict[int, tuple[Registrar, Interpreter, ir.Call]] = {}
+        # The calls that are named after a method of HTTP, whether or not the models know them.
+        self.verb_calls: dict[ir.Call, Interpreter] = {}
         self.skips: list[Skip] = []
-        self.texts: dict[str, str] = {}
+        self.sources: dict[str, bytes] = {}
         self._followed: set[ir.Function] = set()
         self._signs: dict[str, list[int]] = {}
         self._depth = 0
@@ -147,9 +154,11 @@ class Wiring(Engine):
     def summary(
         self, function: FunctionRef, context: Context, under: int, ambient: tuple[str, ...] = ()
     ) -> Summary | None:
-        if function.path not in self.texts:
+        if function.path not in self.sources:
             return None
-        is_wiring = self._has_sign(function) and (self.running or function.function not in self._followed)
+        is_wiring = self.has_sign(function.path, function.function.at) and (
+            self.running or function.function not in self._followed
+        )
         if not is_wiring and (not self.running or self._depth >= _MOST_DEPTH):
             return None
         self._followed.add(function.function)
@@ -162,29 +171,37 @@ class Wiring(Engine):
     def run(self, paths: list[str]) -> None:
         """Run each top level and function whose text has a sign of wiring."""
         languages = {self.program.language(path) for path in paths}
-        signs = {each: _signs(each, self.vocabularies[each.name]) for each in languages}
+        signs = {each: _signs(each, self.vocabularies[each.name], self.project) for each in languages}
         for path in paths:
             with contextlib.suppress(UnreadableFileError):
-                text = self.texts[path] = self.program.target.text(path)
-                found = signs[self.program.language(path)].finditer(text.encode())
-                self._signs[path] = [match.start() for match in found]
-        for path in self.texts:
+                source = self.sources[path] = self.program.target.text(path).encode()
+                self._signs[path] = [
+                    match.start() for match in signs[self.program.language(path)].finditer(source)
+                ]
+        for path in self.sources:
             files = [each.file for each in self.catalog(self.program.language(path)).export_conventions]
             if self._signs[path] or any(file and file.search(path) for file in files):
                 self._file = self.frame(path, is_lookup=True)
-                self.skips += roots.from_all_code(self, path).skips
+                self.skips += roots.from_all_code(self, path, functools.partial(self.has_sign, path)).skips
 
-    def _has_sign(self, function: FunctionRef) -> bool:
-        signs = self._signs.get(function.path, [])
+    def source_of(self, function: FunctionRef) -> bytes:
         start, end = ir.offsets(function.function.at)
-        return bisect.bisect_left(signs, start) < bisect.bisect_left(signs, end)
+        return self.sources.get(function.path, b"")[start:end]
+
+    def has_sign(self, path: str, at: ir.Span, after: str = "") -> bool:
+        """Whether the text there, or what comes just `after` before it, has a sign of wiring."""
+        signs = self._signs.get(path, [])
+        start, end = ir.offsets(at)
+        return bisect.bisect_left(signs, start - len(after)) < bisect.bisect_left(signs, end)
 
     def note_call(self, frame: Interpreter, node: ir.Call, result: Value) -> None:
-        if frame.is_lookup or frame.path not in self.texts:
+        if frame.is_lookup or frame.path not in self.sources:
             return
         for referent in result.referents:
             if isinstance(referent, Registrar):
                 self.idle_calls.setdefault(id(referent), (referent, frame, node))
+        if len(node.arguments) > 1 and last_name(node) in self.vocabulary(frame.path).methods:
+            self.verb_calls[node] = frame
         self.note_attachment(Attachment(frame, node.callee, node.arguments, node.keywords, node.at))
 
     def attaches(self, path: str, callee: ir.Expression) -> bool:
@@ -203,7 +220,16 @@ class Wiring(Engine):
         self.registrations.append(Registration(registrar, handler, frame, call, decoration))
 
 
-def _signs(language: Language, vocabulary: Vocabulary) -> re.Pattern[bytes]:
+def _is_in_use(row: Entry, name: str, language: Language, project: Project) -> bool:
+    """Whether the project imports a library that a row for registering handlers needs."""
+    if not all(project.imports(each.imports, language) for each in row.when if each.imports):
+        return False
+    return (
+        not language.explicit_receiver or name[0] == "*" or project.imports(name.partition(".")[0], language)
+    )
+
+
+def _signs(language: Language, vocabulary: Vocabulary, project: Project) -> re.Pattern[bytes]:
     """Text that may register or attach something. A call such as `get` counts only if it is given a path."""
     rows = [row for file in shipped_files(language) for row in file.entries]
     names = {
@@ -212,11 +238,12 @@ def _signs(language: Language, vocabulary: Vocabulary) -> re.Pattern[bytes]:
         if "no-route" not in vocabulary.of_name(f"%style.{row.style}")
         for written in row.names
         for name in expand(written)
+        if _is_in_use(row, name, language, project)
     }.union(vocabulary.listed("attaches"), vocabulary.listed("protects-application"))
     verbs = "|".join(sorted(names & vocabulary.methods.keys())) or "(?!)"
     others = "|".join(sorted(map(re.escape, names - vocabulary.methods.keys())))
     path = r"""\(\s*(?:[rf]?["'`](?:[/*]|\$?\{)|[A-Z_]+\b[\w.]*,)"""
-    exported = "" if language.explicit_receiver else r"|export\s+default\s*\{|onRequest"
+    exported = "" if language.explicit_receiver else r"|export\s+default\s*\{|onRequest|use server"
     return re.compile(
-        rf"@[\w.]*\b(?:{verbs}|{others})\b|\b(?:{verbs}){path}|\b(?:{others})[(<'\"]{exported}".encode()
+        rf"@[\w.]*\b(?:{verbs}|{others})\b|\b(?:{verbs}){path}|\b(?:{others})[(<]{exported}".encode()
     )

@@ -28,17 +28,20 @@ class FileResult(NamedTuple):
     skips: list[Skip]
 
 
-def from_all_code(engine: Engine, path: str) -> FileResult:
+def from_all_code(
+    engine: Engine, path: str, is_wanted: Callable[[ir.Span], bool] = lambda _: True
+) -> FileResult:
+    """`is_wanted` picks, by their spans, the classes and functions to start from."""
     module = engine.program.module(path)
     run = _Run(engine, path)
     run.follow("the top level", _each_statement(module.namespace))
     for definition in module.classes:
-        own = ClassRef(path, definition)
-        run.follow(definition.symbol, _each_statement(definition.namespace), own)
+        if is_wanted(definition.at):
+            run.follow(definition.symbol, _each_statement(definition.namespace), ClassRef(path, definition))
     run.follow("its exports", entries.enter_exports)
     registered = {hit.at for hit in run.hits.values() if hit.kind == ENTRY and hit.path == path and hit.entry}
     for function in module.functions:
-        if not function.nested and function.at not in registered:
+        if not function.nested and function.at not in registered and is_wanted(function.at):
             run.follow(function.symbol, _unprompted(FunctionRef(path, function)))
     return FileResult(list(run.hits.values()), run.skips)
 

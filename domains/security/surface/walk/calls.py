@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.surface.checks import GUARDING, Form, Guard, Site, on_all
-from domains.security.surface.walk import library, members, queries, replies
+from domains.security.surface.trace import Source
+from domains.security.surface.walk import library, members, memory, queries, replies
 from domains.security.surface.walk.globals import class_of
 from domains.security.surface.walk.meanings import (
     NEXT,
     NOTHING,
     REQUEST,
+    RESPONSE,
     STORE,
     UNKNOWN,
     Meaning,
@@ -30,9 +34,8 @@ from domains.security.taint.values import Value
 MOST_CALLS = 1500
 _MOST_DEPTH = 12
 # A call that is given nothing of the request's can still reach it through a global, or change data.
-_MOST_IDLE_DEPTH = 4
-# Enough of a function's text to hold its modifiers.
-_HEAD_BYTES = 32
+_MOST_IDLE_DEPTH = 2
+_ASYNCHRONOUS = re.compile(rb"(?:\w+\s+){0,2}async\b")
 
 
 def call(walk: Walk, callee: Meaning, arguments: Arguments) -> Meaning:
@@ -47,9 +50,19 @@ def call(walk: Walk, callee: Meaning, arguments: Arguments) -> Meaning:
         return replace(callee, subject=arguments.positions[0].text)
     if callee.name == STORE:
         return queries.draft(walk, callee, arguments) if callee.subject else callee
+    if "promises" in walk.vocabulary.of_name(callee.name) and (executor := _wrapped_among(arguments)):
+        return _promise(walk, executor)
     if walk.is_assembling and (wrapped := _wrapped_among(arguments)) and not _lists_guards(walk, callee):
         return Meaning(routines=(Routine(None, decorator=callee, wraps=wrapped),), truth=True)
     return library.call(walk, UNKNOWN, callee.name, arguments)
+
+
+def _promise(walk: Walk, executor: Meaning) -> Meaning:
+    """What follows a promise runs where it was resolved, as a handler runs where its guard passed."""
+    before, outer, walk.passes = walk.proved, walk.passes, []
+    call(walk, executor, Arguments([Meaning(NEXT, truth=True), UNKNOWN], {}))
+    walk.proved, walk.is_live, walk.passes = before | on_all(walk.passes), True, outer
+    return walk.carried.pop("%passed", UNKNOWN)
 
 
 def _lists_guards(walk: Walk, callee: Meaning) -> bool:
@@ -78,6 +91,8 @@ def call_method(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> 
         return Meaning(
             routines=(Routine(None, decorator=UNKNOWN, wraps=replace(owner, name=NEXT)),), truth=True
         )
+    if owner.is_in_memory:
+        return memory.call(walk, owner, name, arguments)
     if "iterates" in sorts or "continues" in sorts:
         return library.call_back(walk, arguments, owner, walk.proved, sorts)
     if walk.is_assembling and _wrapped_among(arguments) and not sorts:
@@ -96,11 +111,13 @@ def _construct(walk: Walk, callee: Meaning, own: ClassRef, arguments: Arguments)
     if callee.name == STORE:
         record = queries.draft(walk, callee, arguments)
         home = walk.globals.home_of(own, walk.engine.unit(own.path)[1].constructor)
-        if home and record.query:
+        if home and record.query and not arguments.keywords.get(""):
             record.query.values = []
             call_method(walk, record, walk.engine.unit(own.path)[1].constructor, arguments)
         return record
     names = [own.definition.name, *walk.globals.library_bases(own)]
+    if any("form" in walk.vocabulary.of_name(name) for name in names):
+        return replace(members.given("body"), name=names[-1])
     verdicts = (replies.verdict_of(walk, name, arguments) for name in names)
     return replace(
         holding(dict(arguments.keywords.items()), arguments.positions),
@@ -202,7 +219,9 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
         walk.mark("throttle")
         if not routine.wraps and function != walk.handler:
             return UNKNOWN
-    if not _is_worth_entering(walk, routine, function, arguments):
+    if not walk.is_assembling and len(arguments.all) > 0 and (rows := queries.run_statement(walk, arguments)):
+        return rows
+    if _is_abstract(definition) or not _is_worth_entering(walk, routine, function, arguments):
         return derived(arguments.all)
     walk.calls_made += 1
     is_handler = function == walk.handler
@@ -233,6 +252,13 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
     return result
 
 
+def _is_abstract(definition: ir.Function) -> bool:
+    match definition.body:
+        case [ir.Raise(value=error)] | [ir.Constant(), ir.Raise(value=error)]:
+            return last_name(error).startswith("NotImplemented")
+    return False
+
+
 def _is_worth_entering(walk: Walk, routine: Routine, function: FunctionRef, arguments: Arguments) -> bool:
     if routine.is_wrapped or routine.wraps or function == walk.handler:
         return len(walk.stack) < 2 * _MOST_DEPTH and walk.calls_made < 2 * MOST_CALLS
@@ -242,15 +268,23 @@ def _is_worth_entering(walk: Walk, routine: Routine, function: FunctionRef, argu
     if function in walk.stack or len(walk.stack) >= _MOST_DEPTH:
         return False
     given = [*arguments.all, routine.receiver or UNKNOWN]
-    is_busy = any([each.origins or each.routines or each.name in (REQUEST, "self") for each in given])
-    return is_busy or routine.scope is not None or len(walk.stack) < _MOST_IDLE_DEPTH
+    depth = len(walk.stack) - (walk.stack.index(walk.handler) if walk.handler in walk.stack else 0)
+    return routine.scope is not None or depth <= _MOST_IDLE_DEPTH or any(map(_is_of_interest, given))
+
+
+def _is_of_interest(value: Meaning) -> bool:
+    """Whether a function that is given this may guard, or may work on stored data."""
+    if value.routines or value.subject or value.name in (REQUEST, RESPONSE, STORE, "self"):
+        return True
+    if any([origin.source is Source.CALLER or origin.intact for origin in value.origins]):
+        return True
+    return bool(value.fields) and any(
+        [held.routines or held.origins for held in (value.fields or {}).values()]
+    )
 
 
 def _is_asynchronous(walk: Walk, function: FunctionRef) -> bool:
-    start = ir.offsets(function.function.at)[0]
-    return (
-        "async" in walk.engine.project.places.tokens(function.path, ir.span(start, start + _HEAD_BYTES))[:3]
-    )
+    return _ASYNCHRONOUS.match(walk.engine.source_of(function)) is not None
 
 
 def _bind(walk: Walk, routine: Routine, definition: ir.Function, arguments: Arguments) -> None:

@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from domains.security.surface.checks import GUARDING, NOTHING_PROVED, Checks, Fault, Proof, proves
-from domains.security.surface.trace import Comparison, Origins, Source, comes_from, inputs_in
+from domains.security.surface.checks import (
+    GUARDING,
+    NOTHING_PROVED,
+    READING_METHODS,
+    Checks,
+    Fault,
+    Proof,
+    proves,
+)
+from domains.security.surface.trace import Claim, Comparison, Origins, Source, comes_from, inputs_in
 from domains.security.surface.walk import members
-from domains.security.surface.walk.meanings import NO_ORIGINS, SESSION, Meaning, constant, derived
+from domains.security.surface.walk.meanings import SESSION, UNKNOWN, Meaning, constant, derived
 from domains.security.surface.walk.state import Walk
 from domains.security.taint.values import NO_CONSTANT
 
-READING_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
+_NO_PROOFS = NOTHING_PROVED, NOTHING_PROVED
 
 
 def negation(value: Meaning) -> Meaning:
@@ -46,13 +54,30 @@ def as_test(walk: Walk, value: Meaning) -> Meaning:
         walk.note_lapse(Fault.NOT_AWAITED, proved | result.if_true | result.if_false)
         return Meaning(truth=True)
     if not value.origins:
-        return value
+        return _as_switch(walk, value) if value.name else value
     walk.tested.update([(origin.source, origin.name) for origin in value.origins if origin.intact])
-    sent = [origin for origin in inputs_in(value.origins) if origin.intact]
-    if sent and "role" in sorts_of(walk, frozenset(sent)) and not value.if_false:
-        walk.trace.comparisons.append(Comparison(walk.site, value.origins, NO_ORIGINS, (), walk.proved))
-        return replace(value, if_true=value.if_true | walk.checks(Proof.CLAIMED_ROLE))
+    if walk.in_handler and proves(value.if_true | value.if_false, Proof.ANONYMOUS):
+        walk.mark("asks-who")
+    inputs = inputs_in(value.origins)
+    if any([origin.channel == "file" and origin.name and not origin.intact for origin in inputs]):
+        walk.mark("checks-file")
+    sent = frozenset([origin for origin in inputs if origin.intact])
+    if sent and "privileged" in sorts_of(walk, sent) and not value.if_false:
+        return replace(value, if_true=value.if_true | claimed_role(walk, sent))
     return value
+
+
+def _as_switch(walk: Walk, value: Meaning) -> Meaning:
+    """A setting that can switch the guards off is the operator's choice, and is taken to leave them on."""
+    words = walk.vocabulary.of_word(value.name.rpartition(".")[2])
+    if value.name[-1:].isupper() and words & {"switch-on", "switch-off"}:
+        return constant("switch-on" in words)
+    return value
+
+
+def claimed_role(walk: Walk, origins: Origins) -> Checks:
+    walk.trace.claims += [Claim(walk.site, origin) for origin in sorted(inputs_in(origins), key=str)[:1]]
+    return walk.checks(Proof.CLAIMED_ROLE, about=origins)
 
 
 def equality(walk: Walk, left: Meaning, right: Meaning) -> Meaning:
@@ -60,25 +85,30 @@ def equality(walk: Walk, left: Meaning, right: Meaning) -> Meaning:
         left, right = right, left
     if left.constant is not NO_CONSTANT and left.truth is not None and right.truth is not None:
         return constant(left.constant == right.constant)
+    if left.name.startswith("%column."):
+        return Meaning(origins=right.origins, fields={left.name.rpartition(".")[2]: right})
     if right.constant is None or right.constant is False or right.constant == "":
         absent = negation(as_test(walk, left))
         return absent if right.constant is None or absent.truth is False else replace(absent, truth=None)
     if right.constant is True:
         return truth_of(as_test(walk, left))
-    if left.name.startswith("%column."):
-        return Meaning(origins=right.origins, fields={left.name.rpartition(".")[2]: right})
+    if right.constant == 0 and (left.if_true or left.if_false):
+        return replace(negation(left), truth=None)
     return _compared(walk, left, right)
 
 
 def membership(walk: Walk, item: Meaning, collection: Meaning) -> Meaning:
     if item.text is not None and (collection.name == SESSION or collection.field(item.text)):
         return truth_of(members.read(walk, collection, item.text))
-    choices = [each.constant for each in collection.items()]
-    if item.text is not None and item.truth is not None and all(isinstance(each, str) for each in choices):
-        return constant(item.text in (choices if collection.fields else choices[0]))  # type: ignore[operator]
-    if item.text is not None and not comes_from(collection.origins, Source.CALLER):
-        return derived([collection])
-    return _compared(walk, item, collection) if item.text is None else _compared(walk, collection, item)
+    choices = [each.text for each in collection.items() if each.text is not None]
+    if item.text is not None and item.truth is not None and len(choices) == len(collection.items()):
+        return constant(item.text in (choices if collection.fields else choices[0]))
+    if item.text is None:
+        return _compared(walk, item, collection)
+    is_about_roles = comes_from(collection.origins, Source.CALLER) or "role" in sorts_of(
+        walk, collection.origins
+    )
+    return _compared(walk, collection, item) if is_about_roles else derived([collection])
 
 
 def _compared(walk: Walk, left: Meaning, right: Meaning) -> Meaning:
@@ -86,19 +116,23 @@ def _compared(walk: Walk, left: Meaning, right: Meaning) -> Meaning:
     if "method" in walk.vocabulary.of_name(left.name) and texts:
         return _of_method(walk, {text.upper() for text in texts})
     if not (left.origins or right.origins):
-        return derived([])
-    comparison = Comparison(
-        walk.site, left.origins, right.origins, texts, walk.proved, _may_be_absent(walk, left, right)
-    )
-    walk.trace.comparisons.append(comparison)
+        return UNKNOWN
+    comparison = Comparison(walk.site, left.origins, right.origins, texts, walk.proved)
     result = derived([left, right])
     for one, other in ((left, right), (right, left)):
         if_true, if_false = _proofs(walk, one, other, comparison)
         if if_true or if_false:
+            if _is_guarding(if_true) and _may_be_absent(walk, left, right):
+                walk.trace.loose_comparisons.append(comparison)
             return replace(result, if_true=if_true, if_false=if_false)
     if inputs_in(left.origins) and inputs_in(right.origins):
+        walk.trace.comparisons.append(comparison)
         return replace(result, if_true=walk.checks(Proof.LINKED, about=result.origins))
     return result
+
+
+def _is_guarding(checks: Checks) -> bool:
+    return any([check.proof in GUARDING for check in checks])
 
 
 def _of_method(walk: Walk, methods: set[str]) -> Meaning:
@@ -109,8 +143,10 @@ def _of_method(walk: Walk, methods: set[str]) -> Meaning:
 
 
 def _may_be_absent(walk: Walk, *sides: Meaning) -> bool:
+    is_known = proves(walk.proved, Proof.AUTHENTICATED)
     return all(
         side.may_be_absent
+        and not (is_known and comes_from(side.origins, Source.CALLER))
         and walk.tested.isdisjoint([origin[:2] for origin in side.origins if origin.intact])
         for side in sides
     )
@@ -118,31 +154,54 @@ def _may_be_absent(walk: Walk, *sides: Meaning) -> bool:
 
 def _proofs(walk: Walk, one: Meaning, other: Meaning, comparison: Comparison) -> tuple[Checks, Checks]:
     """What it proves that `one` equals `other`, and that it does not."""
-    sorts = set() if comes_from(one.origins, Source.RECORD) else sorts_of(walk, one.origins)
-    is_clients = any([origin.intact for origin in inputs_in(other.origins)])
-    is_number = isinstance(other.constant, int | float)
+    if comes_from(one.origins, Source.CALLER):
+        return _proofs_of_caller(walk, one, other, comparison)
+    if comes_from(one.origins, Source.RECORD) or comes_from(other.origins, Source.CALLER):
+        return _NO_PROOFS
+    sorts = sorts_of(walk, one.origins)
+    is_clients = inputs_in(other.origins) and not comes_from(other.origins, Source.RECORD)
+    is_secret = not isinstance(other.constant, int | float) and not _is_scheme(other)
     if "csrf" in sorts:
-        walk.mark("csrf-protection")
-    elif "password" in sorts and not is_clients and not is_number:
+        walk.mark("csrf-check")
+    elif any([origin.intact for origin in inputs_in(other.origins)]):
+        return _NO_PROOFS
+    elif "password" in sorts and is_secret and not is_clients:
         return password_proofs(walk, comparison)
-    elif "credential" in sorts and not is_clients and not is_number and not _is_scheme(other):
+    elif "credential" in sorts and is_secret:
         channel = credential_channel(one.origins)
         return walk.checks(Proof.AUTHENTICATED, Proof.AUTHORIZED, channel=channel), NOTHING_PROVED
-    identities = [origin for origin in one.origins if origin.source is Source.CALLER]
-    if identities and comes_from(one.origins - frozenset(identities), Source.INPUT) <= bool(other.origins):
-        if inputs_in(other.origins) or comes_from(other.origins, Source.RECORD):
-            return walk.checks(Proof.AUTHORIZED, about=one.origins | other.origins), NOTHING_PROVED
-        words = {sort for text in comparison.constants for sort in walk.vocabulary.of_word(text)}
-        if "lowly" in words:
-            return NOTHING_PROVED, walk.checks(Proof.AUTHORIZED, Proof.ROLE)
-        if "role" in words | sorts_of(walk, one.origins, Source.CALLER):
-            return walk.role_checks(identities[0].channel), NOTHING_PROVED
-        return one.if_true, NOTHING_PROVED
-    if identities and "role" in sorts_of(walk, one.origins, Source.RECORD):
-        return walk.checks(Proof.AUTHORIZED, about=one.origins), NOTHING_PROVED
-    if "username" in sorts and not is_clients:
+    elif _states_role(walk, one, sorts, comparison):
+        return claimed_role(walk, one.origins), NOTHING_PROVED
+    elif "username" in sorts:
         return NOTHING_PROVED, walk.checks(Proof.NO_ACCOUNT)
-    return NOTHING_PROVED, NOTHING_PROVED
+    return _NO_PROOFS
+
+
+def _states_role(walk: Walk, one: Meaning, sorts: set[str], comparison: Comparison) -> bool:
+    is_ambient = any([origin.channel in ("cookie", "header") for origin in one.origins])
+    names_power = any(["privileged" in walk.vocabulary.of_word(text) for text in comparison.constants])
+    return "privileged" in sorts or (names_power and (is_ambient or "role" in sorts))
+
+
+def _proofs_of_caller(
+    walk: Walk, one: Meaning, other: Meaning, comparison: Comparison
+) -> tuple[Checks, Checks]:
+    channel = min(origin.channel for origin in one.origins if origin.source is Source.CALLER)
+    if "password" in sorts_of(walk, other.origins):
+        return password_proofs(walk, comparison)
+    if inputs_in(other.origins) or comes_from(other.origins, Source.RECORD):
+        if "csrf" in sorts_of(walk, other.origins):
+            return _NO_PROOFS
+        return walk.checks(Proof.AUTHORIZED, about=one.origins | other.origins), NOTHING_PROVED
+    words = {sort for text in comparison.constants for sort in walk.vocabulary.of_word(text)}
+    if inputs_in(one.origins):
+        is_role = "role" in sorts_of(walk, one.origins, Source.RECORD)
+        return walk.checks(Proof.AUTHORIZED, about=one.origins) if is_role else NOTHING_PROVED, NOTHING_PROVED
+    if "lowly" in words:
+        return NOTHING_PROVED, walk.checks(Proof.AUTHORIZED, Proof.ROLE)
+    if "role" in words | sorts_of(walk, one.origins, Source.CALLER):
+        return walk.role_checks(channel), NOTHING_PROVED
+    return one.if_true, NOTHING_PROVED
 
 
 def _is_scheme(value: Meaning) -> bool:
@@ -150,16 +209,19 @@ def _is_scheme(value: Meaning) -> bool:
 
 
 def password_proofs(walk: Walk, comparison: Comparison) -> tuple[Checks, Checks]:
-    walk.trace.password_checks.append(comparison._replace(site=walk.entry_site))
+    walk.trace.password_checks.append(comparison._replace(entry=walk.entry_site))
     return walk.checks(Proof.AUTHENTICATED, channel="password"), walk.checks(Proof.WRONG_PASSWORD)
 
 
 def proved_by_denial(walk: Walk, test: Meaning, denied_on: bool) -> Checks:
     """One side of a test denies access. If it is not known what the test asks, passing it is a guard."""
-    if any(check.proof in GUARDING for check in test.proofs(not denied_on)):
+    passed = test.proofs(not denied_on)
+    if _is_guarding(passed) or proves(passed, Proof.CLAIMED_ROLE):
         return NOTHING_PROVED
-    if turned_away := frozenset(check for check in test.proofs(denied_on) if check.proof in GUARDING):
-        walk.note_lapse(Fault.INVERTED, turned_away)
+    if _is_guarding(test.proofs(denied_on)):
+        walk.note_lapse(Fault.INVERTED, test.proofs(denied_on))
+        return NOTHING_PROVED
+    if proves(passed, Proof.ANONYMOUS):
         return NOTHING_PROVED
     if comes_from(test.origins, Source.CALLER):
         proof = Proof.AUTHORIZED if proves(walk.proved, Proof.AUTHENTICATED) else Proof.AUTHENTICATED

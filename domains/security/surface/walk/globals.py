@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import functools
+import re
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from contract.code import ir
+from domains.security.surface.trace import Model
 from domains.security.surface.walk.meanings import STORE, UNKNOWN, Meaning, Routine, Scope, constant, holding
-from domains.security.surface.wiring import Making, Wiring, making_of
+from domains.security.surface.wiring import Making, Wiring, last_name, making_of
 from domains.security.taint import containers
-from domains.security.taint.catalog import Api
+from domains.security.taint.catalog import Api, snake_case
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance, ModuleRef
 from domains.security.taint.values import CAPTURED, NO_CONSTANT, RECEIVER, Value
 
 _MOST_ITEMS = 32
+_HASHING = re.compile(rb"hash|crypt|(?:make|set)_?password", re.IGNORECASE)
 
 
 class Globals:
@@ -23,6 +27,8 @@ class Globals:
     def __init__(self, engine: Wiring, assemble: Callable[[Globals, Scope, ir.Expression], Meaning]) -> None:
         self.engine = engine
         self._assemble = assemble
+        self._model = functools.cache(self._read_model)
+        self.ancestors = functools.cache(self._ancestors)
         self._named: dict[tuple[str, str], Meaning] = {}
         self._made: dict[Making, Meaning] = {}
         self._members: dict[tuple[object, str], Meaning | None] = {}
@@ -37,7 +43,9 @@ class Globals:
         if key not in self._named:
             self._named[key] = UNKNOWN
             value = self.engine.names.in_module(path, name)
-            self._named[key] = self.meaning(value, self._imported_as(path, name) or name)
+            self._named[key] = self._as_table(path, name) or self.meaning(
+                value, self.imported_as(path, name) or name
+            )
         return self._named[key]
 
     def meaning(self, value: Value | None, name: str) -> Meaning:
@@ -56,7 +64,7 @@ class Globals:
             return Meaning(routines=tuple(routines[:1]), truth=True)
         own = next((referent for referent in value.referents if isinstance(referent, ClassRef)), None)
         if own and self.is_model(own):
-            return Meaning(STORE, code=value, subject=own.definition.name, model=own)
+            return Meaning(STORE, code=value, subject=own.definition.name, model=self._model(own))
         if own:
             return Meaning(own.definition.name, code=value)
         if items := containers.items_of(value) or (
@@ -87,7 +95,7 @@ class Globals:
                 return None
         module = next((referent for referent in owner.referents if isinstance(referent, ModuleRef)), None)
         if module and module.path in self.engine.program.outlines:
-            spelt = self._imported_as(module.path, name) or spelt
+            spelt = self.imported_as(module.path, name) or spelt
         value = self.engine.frame(path, is_lookup=True).member(owner, name, 0)
         found = self.meaning(value, spelt)
         return found if found.code or found.name != spelt or module else None
@@ -101,10 +109,13 @@ class Globals:
                 return self.meaning(self.engine.names.in_class(home, name), spelt)
         return None
 
+    def _ancestors(self, own: ClassRef) -> list[ClassRef]:
+        return [each for each in self.engine.classes.lineage(own) if isinstance(each, ClassRef)]
+
     def home_of(self, own: ClassRef, name: str, skip: int = 0) -> ClassRef | None:
         """The class, at or above this one, that binds a name."""
-        for ancestor in self.engine.classes.lineage(own)[skip:]:
-            if isinstance(ancestor, ClassRef) and name in ancestor.definition.namespace.bindings:
+        for ancestor in self.ancestors(own)[skip:]:
+            if name in ancestor.definition.namespace.bindings:
                 return ancestor
         return None
 
@@ -115,12 +126,30 @@ class Globals:
             for base in own.definition.bases:
                 meaning = self.evaluate(Scope(own.path), base.owner if isinstance(base, ir.Item) else base)
                 parent = meaning.code and class_of(meaning.code)
-                names += self.library_bases(parent) if parent else [meaning.name]
+                name = last_name(base) if meaning.name == STORE or not meaning.name else meaning.name
+                names += self.library_bases(parent) if parent else [name]
         return self._library_bases[own]
 
     def is_model(self, own: ClassRef) -> bool:
         of_name = self.engine.vocabulary(own.path).of_name
-        return any("model" in of_name(base) for base in self.library_bases(own))
+        decoration = self.decoration_of(own.path, own.definition)
+        names = [*self.library_bases(own), *map(last_name, decoration.decorators if decoration else ())]
+        return any("model" in of_name(name) for name in names)
+
+    def _read_model(self, own: ClassRef) -> Model:
+        fields: list[str] = []
+        hashes = False
+        of_word = self.engine.vocabulary(own.path).of_word
+        for each in self.ancestors(own):
+            fields += each.definition.fields
+            for name in each.definition.namespace.bindings:
+                match binding_in(each.definition.namespace, name):
+                    case ir.Closure(function=index) if "saving" in of_word(name):
+                        method = FunctionRef(each.path, self.engine.unit(each.path)[0].functions[index])
+                        hashes |= _HASHING.search(self.engine.source_of(method)) is not None
+                    case ir.Call():
+                        fields.append(name)
+        return Model(own, tuple(map(snake_case, fields)), hashes)
 
     def decoration_of(self, path: str, definition: ir.Function | ir.Class) -> ir.Decorate | None:
         if path not in self._decorations:
@@ -158,7 +187,25 @@ class Globals:
             Meaning(code=receiver) if receiver else None,
         )
 
-    def _imported_as(self, path: str, name: str) -> str | None:
+    def _as_table(self, path: str, name: str) -> Meaning | None:
+        """A module's own collection of records, which small applications keep in place of a database."""
+        match binding_in(self.engine.unit(path)[0].namespace, name):
+            case ir.Mapping(entries=entries):
+                rows = [value for _, value in entries]
+            case ir.Sequence(items=rows):
+                pass
+            case _:
+                return None
+        words = self.engine.vocabulary(path).of_word(name)
+        holds_records = all(isinstance(row, ir.Mapping) for row in rows) and "bookkeeping" not in words
+        is_variable = (name.islower() and "plural" in words) or "account" in words
+        return (
+            Meaning(STORE, subject=name, is_in_memory=True)
+            if holds_records and is_variable and name[0] != "_"
+            else None
+        )
+
+    def imported_as(self, path: str, name: str) -> str | None:
         """The qualified name that an import binds. The engine has one only for what its models describe."""
         node = binding_in(self.engine.unit(path)[0].namespace, name)
         members: list[str] = []

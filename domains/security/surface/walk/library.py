@@ -59,24 +59,26 @@ def guard_checks(walk: Walk, name: str, is_attached: bool = False) -> Checks:
     """What a library's guard proves. One that the data does not list is known by its words, if attached."""
     sorts = walk.vocabulary.of_name(name)
     words = walk.vocabulary.of_word(name.rpartition(".")[2]) if is_attached and not sorts else frozenset()
+    channel = "token" if "token-guard" in sorts else "cookie" if "cookie-guard" in sorts else ""
     if sorts & {"authorizes", "declared-authorization"} or words >= {"guard", "permission"}:
-        return walk.role_checks("cookie" if "cookie-guard" in sorts else "")
+        return walk.role_checks(channel)
     if sorts & {"authenticates", "declared-authentication"} or "guard" in words:
-        return walk.checks(Proof.AUTHENTICATED, channel="cookie" if "cookie-guard" in sorts else "")
+        return walk.checks(Proof.AUTHENTICATED, channel=channel)
     return NOTHING_PROVED
 
 
 def _pass_on(walk: Walk, arguments: Arguments) -> Meaning:
     """The guard hands the request to whatever comes next, unless it hands on an error."""
     first = arguments.positions[0] if arguments.positions else NOTHING
-    is_error = first.verdict or "error" in walk.vocabulary.of_word(first.name) or first.may_be_absent
+    is_error = first.verdict or "error" in walk.vocabulary.of_word(first.name)
     if first.name != REQUEST and (is_error or first.text):
         walk.prove(first.verdict or walk.checks(Proof.REFUSED))
     else:
         walk.passes.append(walk.proved)
+        walk.carried["%passed"] = first
         context = arguments.option("ctx")
         for key, held in context.fields.items() if context and context.fields else ():
-            walk.carried[f"{REQUEST}.{key}"] = held
+            walk.carry(f"{REQUEST}.{key}", held)
     return UNKNOWN
 
 
@@ -90,19 +92,25 @@ def _known(
     if "gets" in sorts and not owner.query and owner.name != STORE and first.text is not None:
         return _looked_up(walk, owner, first.text, positions[1:])
     if "carries" in sorts and first.text and len(positions) == 2:
-        walk.carried[f"{REQUEST}.{first.text}"] = positions[1]
+        walk.carry(f"{REQUEST}.{first.text}", positions[1])
         return UNKNOWN
     if result := queries.apply(walk, sorts, owner, arguments):
         return result
     if "rows" in sorts:
         return owner if owner.query else walk.carried.get("%rows", UNKNOWN)
-    if "preserves" in sorts:
+    if "preserves" in sorts and "verifies" not in sorts:
         kept = owner if owner.origins or owner.constant is not UNKNOWN.constant else first
-        return replace(kept, truth=None, may_be_absent=False, fields=kept.fields if kept.query else None)
+        keeps_fields = kept.query or "keeps-fields" in sorts
+        return replace(kept, truth=None, may_be_absent=False, fields=kept.fields if keeps_fields else None)
     if "casts" in sorts and positions:
         return positions[-1]
     if "serialises" in sorts:
-        return holding(dict(enumerate(arguments.all))) if arguments.all else owner
+        verdict = (
+            replies.verdict_of(walk, name, arguments) if name.rpartition(".")[2] != "list" else NOTHING_PROVED
+        )
+        if len(positions) == 1 and first.query and not arguments.keywords:
+            return first
+        return replace(holding(dict(enumerate(arguments.all))), verdict=verdict) if arguments.all else owner
     if "mapping" in sorts:
         return holding(dict([*(first.fields or {}).items(), *arguments.keywords.items()]), positions)
     if "opaque" in sorts:
@@ -142,9 +150,9 @@ def _identity(
 ) -> Meaning | None:
     """Calls that establish who the caller is, or read what the caller sent."""
     origins = origins_of([owner, *arguments.all])
-    if "checks-password" in sorts:
+    is_by_name = "finds-account" in sorts
+    if "checks-password" in sorts and (not is_by_name or "password" in arguments.keywords):
         if_true, if_false = check_password(walk, origins)
-        is_by_name = "finds-account" in sorts
         return Meaning(
             origins=altered(origins), if_true=if_true, if_false=NOTHING_PROVED if is_by_name else if_false
         )
@@ -155,7 +163,10 @@ def _identity(
     if not walk.is_assembling and (checks := guard_checks(walk, name)):
         walk.prove(checks)
         return members.caller(walk, "")
-    if "fast-digest" in sorts:
+    # A digest that is broken outright is another detector's finding.
+    if "fast-digest" in sorts and not any(
+        "broken-digest" in walk.vocabulary.of_word(each.text or "") for each in owner.arguments
+    ):
         return Meaning(origins=altered(origins) | {Origin(Source.FAST_DIGEST, site=walk.site)})
     value = members.recognised(walk, Meaning(name))
     if value.name == name and not value.origins:
@@ -178,10 +189,14 @@ def _effect(
         _write_file(walk, sorts, arguments)
     elif "caches" in sorts and len(arguments.positions) > 1:
         key, *rest = arguments.positions
-        walk.trace.cachings.append(Caching(walk.entry_site, key.origins, origins_of(rest)))
+        walk.trace.cachings.append(caching(walk, key, origins_of(rest)))
     else:
         return None
     return derived(arguments.all)
+
+
+def caching(walk: Walk, key: Meaning, value: Origins) -> Caching:
+    return Caching(walk.entry_site, key.origins, value, key.text is not None or bool(inputs_in(key.origins)))
 
 
 def _holds_file(values: list[Meaning]) -> bool:
@@ -200,11 +215,20 @@ def _unknown(walk: Walk, words: frozenset[str], owner: Meaning, name: str, argum
     """A call that the data does not describe. Its name, and what it is given, may still tell."""
     given = arguments.all
     origins = altered(origins_of([owner, *given]))
-    result = Meaning(name, origins, arguments=tuple(given), verdict=replies.verdict_of(walk, name, arguments))
+    options = (
+        [Meaning(fields=dict(arguments.keywords.items()))]
+        if arguments.keywords and walk.is_assembling
+        else []
+    )
+    result = Meaning(
+        name, origins, arguments=(*given, *options), verdict=replies.verdict_of(walk, name, arguments)
+    )
     if "redirect" in words:
         return Meaning(name, verdict=result.verdict, truth=True)
     if result.verdict:
         return replace(result, truth=True)
+    if owner.name == STORE and "draft" in words and arguments.positions:
+        return queries.draft(walk, owner, arguments)
     if owner.name == SESSION or not origins:
         return result
     if "permission" in words and "question" in words and comes_from(origins, Source.CALLER):
@@ -217,9 +241,11 @@ def _unknown(walk: Walk, words: frozenset[str], owner: Meaning, name: str, argum
     is_given_password = "password" in conditions.sorts_of(walk, origins_of(given))
     if words >= {"password", "question"} and is_given_password and (owner.query or len(given) > 1):
         return _identity(walk, frozenset({"checks-password"}), owner, name, arguments) or result
+    if "role" in words and comes_from(owner.origins, Source.CALLER) and not inputs_in(origins):
+        return replace(result, if_true=walk.role_checks())
     if owner.query or owner.name == STORE:
         return _own_query(walk, owner, arguments) or result
-    if "question" in words and conditions.is_credential(walk, origins_of(given)):
+    if words & {"question", "verification"} and conditions.is_credential(walk, origins_of(given)):
         return members.caller(walk, conditions.credential_channel(origins))
     return result
 
@@ -243,7 +269,7 @@ def call_back(
     for callback in callbacks:
         function = callback.routines[0].function
         takes_error = function and len(function.function.parameters) > 1 and "iterates" not in sorts
-        error = Meaning(if_false=gained, may_be_absent=True)
+        error = Meaning("error", if_false=gained)
         payload = replace(result, if_true=result.if_true | gained)
         walk.proved, walk.is_live = before if takes_error else before | gained, True
         value = walk.call(callback, Arguments([error, payload] if takes_error else [payload], {}))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Final
@@ -11,8 +12,8 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.surface.checks import NOTHING_PROVED, Checks, Guard, on_all
-from domains.security.surface.trace import Operation, Origin, Origins
-from domains.security.taint.referents import ClassRef, FunctionRef
+from domains.security.surface.trace import Model, Operation, Origin, Origins
+from domains.security.taint.referents import FunctionRef
 from domains.security.taint.values import NO_CONSTANT, Missing, Value
 
 # Names that stand for a sort of object, whatever the program calls it. The framework data uses them too.
@@ -49,10 +50,11 @@ class Meaning(msgspec.Struct, frozen=True, eq=False):
     # The query that a record comes from, or the table that a store stands for.
     query: Operation | None = None
     subject: str = ""
-    model: ClassRef | None = None
+    model: Model | None = None
     # For a promise: its result, and what is proved once that has come.
     awaited: tuple[Meaning, Checks] | None = None
     may_be_absent: bool = False
+    is_in_memory: bool = False
 
     @property
     def text(self) -> str | None:
@@ -82,6 +84,10 @@ class Scope:
     is_handler: bool = False
     # Whether what it returns goes to the client.
     replies: bool = False
+
+    def holding(self, name: str) -> Scope | None:
+        """The scope, at or round this one, that has a variable."""
+        return self if name in self.variables else self.outer and self.outer.holding(name)
 
 
 class Routine(msgspec.Struct, frozen=True, eq=False):
@@ -125,6 +131,11 @@ def altered(origins: Origins) -> Origins:
     """The origins of something that was worked out from a value."""
     if not origins:
         return origins
+    return _altered(origins)
+
+
+@functools.lru_cache(maxsize=1024)
+def _altered(origins: Origins) -> Origins:
     return frozenset(
         [Origin(*origin[:3], False, *origin[4:]) if origin.intact else origin for origin in origins]
     )

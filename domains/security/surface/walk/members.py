@@ -7,7 +7,7 @@ import functools
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.checks import Proof, Site
+from domains.security.surface.checks import NOTHING_PROVED, Proof, Site
 from domains.security.surface.trace import Origin, Source
 from domains.security.surface.walk.meanings import (
     NEXT,
@@ -46,15 +46,28 @@ def read(walk: Walk, owner: Meaning, key: str | int) -> Meaning:
         walk.mark("throttle")
     name = f"{owner.name}.{key}"[-_LONGEST_NAME:]
     if carried := walk.carried.get(name):
-        return _used(walk, carried)
+        return _used(walk, _afresh(walk, carried))
+    if owner.name == "self" and "store" in walk.vocabulary.of_name(name):
+        return Meaning(STORE)
     if owner.code and (found := _of_code(walk, owner, key, name)):
         return found
+    if "repository" in words and not owner.origins:
+        return Meaning(STORE, subject=spelt(key).rpartition("_")[0])
+    if owner.name == REQUEST and not walk.vocabulary.of_name(name):
+        return _left_by_guard(walk, name, words)
     if owner.name == SESSION:
         return caller(walk, "cookie", key) if words & {"identity", "role"} else Meaning(name)
     if owner.name == STORE:
         return _of_store(walk, owner, key, name)
     member = Meaning(name) if not owner.origins else _of_data(walk, owner, key, name, words)
     return recognised(walk, member) if owner.name != RECORD else member
+
+
+def _left_by_guard(walk: Walk, name: str, words: frozenset[str]) -> Meaning:
+    """Something on the request that the framework does not put there, and that no guard was seen to."""
+    if walk.in_handler:
+        walk.trace.expected.setdefault(name, walk.entry_site)
+    return _used(walk, caller(walk, "", name.rpartition(".")[2])) if "principal" in words else Meaning(name)
 
 
 def recognised(walk: Walk, value: Meaning) -> Meaning:
@@ -66,6 +79,8 @@ def recognised(walk: Walk, value: Meaning) -> Meaning:
         if sort in _STAND_INS:
             return Meaning(_STAND_INS[sort])
         if sort in CHANNELS:
+            if "json-body" in sorts:
+                walk.mark("json-body")
             return given(sort, site=walk.site)
     if "caller" in sorts or "cookie-caller" in sorts:
         return _used(walk, caller(walk, "cookie" if "cookie-caller" in sorts else ""))
@@ -86,15 +101,29 @@ def given(channel: str, name: str = "", site: Site | None = None) -> Meaning:
 def caller(walk: Walk, channel: str, field: str = "") -> Meaning:
     """The verified identity, or a field of it. That there is one proves something."""
     value = Meaning(origins=frozenset([Origin(Source.CALLER, spelt(field), channel)]), may_be_absent=True)
-    return _with_proofs(walk, value, walk.vocabulary.of_word(field), channel)
+    return _with_proofs(walk, value, walk.vocabulary.of_word(field), channel, is_whole=not field)
 
 
-def _with_proofs(walk: Walk, value: Meaning, words: frozenset[str], channel: str) -> Meaning:
-    if "anonymous" in words:
-        return replace(value, if_false=walk.checks(Proof.AUTHENTICATED, channel=channel))
+def _with_proofs(
+    walk: Walk, value: Meaning, words: frozenset[str], channel: str, is_whole: bool = False
+) -> Meaning:
     if "role" in words:
         return replace(value, if_true=walk.role_checks(channel))
-    return replace(value, if_true=walk.checks(Proof.AUTHENTICATED, channel=channel))
+    known, unknown = walk.checks(Proof.AUTHENTICATED, channel=channel), walk.checks(Proof.ANONYMOUS)
+    if "anonymous" in words:
+        return replace(value, if_true=unknown, if_false=known)
+    return replace(
+        value, if_true=known, if_false=unknown if is_whole or "identity" in words else NOTHING_PROVED
+    )
+
+
+def _afresh(walk: Walk, carried: Meaning) -> Meaning:
+    """What a guard left. A later test of it is to the credit of whoever makes that test."""
+    identities = [origin for origin in carried.origins if origin.source is Source.CALLER and origin.intact]
+    if not identities or carried.fields:
+        return carried
+    fresh = caller(walk, min(each.channel for each in identities), min(each.name for each in identities))
+    return replace(carried, if_true=fresh.if_true, if_false=fresh.if_false, truth=None)
 
 
 def _used(walk: Walk, value: Meaning) -> Meaning:
@@ -124,6 +153,8 @@ def _of_store(walk: Walk, owner: Meaning, key: str, name: str) -> Meaning:
     """The same store under another handle, one of its tables, or a column."""
     if "store" in walk.vocabulary.of_name(name):
         return replace(owner, code=None)
+    if owner.is_in_memory:
+        return UNKNOWN
     if owner.subject:
         return Meaning(f"%column.{key}")
     return Meaning(STORE, subject=key)
@@ -131,10 +162,12 @@ def _of_store(walk: Walk, owner: Meaning, key: str, name: str) -> Meaning:
 
 def _of_data(walk: Walk, owner: Meaning, key: str, name: str, words: frozenset[str]) -> Meaning:
     if "size" in words:
-        return UNKNOWN
+        return Meaning(if_true=owner.if_true, if_false=owner.if_false)
     if "envelope" in words:
         return replace(owner, fields=None, truth=None)
     origins = frozenset([_field_of(origin, spelt(key)) for origin in owner.origins])
+    if owner.query:
+        owner.query.fields_read.add(spelt(key))
     member = Meaning(name, origins, if_true=owner.if_true)
     for origin in origins:
         if origin.source is Source.CALLER and origin.intact and not _is_looked_up(owner):

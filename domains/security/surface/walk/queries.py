@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from domains.security.surface.checks import NOTHING_PROVED, Proof, proves
 from domains.security.surface.trace import (
     Action,
+    Claim,
     Column,
     Comparison,
     Operation,
@@ -34,12 +35,15 @@ from domains.security.taint.referents import Instance
 from domains.security.taint.values import Value
 
 _STATEMENT = re.compile(
-    r"\s*(?:(?P<read>select)\b(?P<fields>.*?)\bfrom|(?P<create>insert)\s+into|(?P<update>update)"
+    r"[\s\0]*(?:(?:with\b.{0,200}?)?(?P<read>select)\b(?P<fields>.*?)\bfrom(?=\s+[^\s(])|(?P<create>insert)\s+into"
+    r"|(?P<update>update)(?=\s+\S+\s+set\b)"
     r"|(?P<delete>delete\s+from|drop\s+table|truncate(?:\s+table)?))\s+[`\"\[]?(?P<table>\w+)",
     re.IGNORECASE | re.DOTALL,
 )
 _LONGEST_STATEMENT = 2000
-_PLACEHOLDER = re.compile(r"(?:(\w+)[`\"]?\s*=\s*'?)?(?:\?|%s|%\(\w+\)s|\$\d+|:\w+|\0)")
+_PLACEHOLDER = re.compile(r"(?:(\w+)[`\"]?\s*=\s*'?)?(\?|%s|%\(\w+\)s|\$\d+|:\w+|\{\{?[\w:]+\}\}?|\0)")
+_INSERTED = re.compile(r"\(([\w\s,`\"]+)\)\s*values", re.IGNORECASE)
+_NAME_IN_PLACEHOLDER = re.compile(r"^\W+([A-Za-z_]\w*).*")
 _WHERE = re.compile(r"\bwhere\b", re.IGNORECASE)
 _ACTIONS = {
     "reads": Action.READ,
@@ -52,10 +56,13 @@ _MOST_NESTING = 4
 
 def apply(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Arguments) -> Meaning | None:
     """The result of a call, if it is one on stored data."""
-    if "statement" in sorts and (result := _statement(walk, arguments)):
+    if "statement" in sorts and arguments.positions and arguments.positions[0].query:
+        return arguments.positions[0]
+    if "statement" in sorts and (result := run_statement(walk, arguments)):
         return result
     if "saves" in sorts:
-        return _save(walk, [owner] if owner.query else arguments.positions[:1])
+        given = [each for each in arguments.positions[:1] if not each.routines]
+        return _save(walk, [owner] if owner.query or owner.origins else given, owner)
     action = next((action for sort, action in _ACTIONS.items() if sort in sorts), None)
     if action is None and "table" not in sorts and "refines" not in sorts:
         return None
@@ -99,7 +106,7 @@ def perform(walk: Walk, operation: Operation) -> Operation:
 
 def _read(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Arguments) -> Meaning:
     query = owner.query or perform(walk, begin(walk, Action.READ, owner))
-    query.is_narrowed |= "narrows" in sorts or any(
+    query.is_narrowed |= ("narrows" in sorts and bool(arguments.all)) or any(
         arguments.option(name) for name in walk.vocabulary.listed("narrowing-option")
     )
     if "sets" in sorts:
@@ -142,7 +149,7 @@ def columns(value: Meaning, name: str = "", depth: int = 0) -> Iterator[Column]:
 def record_of(walk: Walk, query: Operation) -> Meaning:
     """What a query finds, and what it proves that it finds anything."""
     keys = query.key_origins
-    code = Value(referents=(Instance(query.model, exact=True),)) if query.model else None
+    code = Value(referents=(Instance(query.model.own, exact=True),)) if query.model else None
     found = frozenset([Origin(Source.RECORD, record=query)])
     record = Meaning(RECORD, found | altered(keys), code=code, query=query)
     callers = frozenset([origin for origin in keys if origin.source is Source.CALLER])
@@ -150,20 +157,33 @@ def record_of(walk: Walk, query: Operation) -> Meaning:
     if query.action is not Action.READ:
         return record
     if "password" in sorts and not comes_from(keys, Source.RECORD):
-        comparison = Comparison(query.site, keys, found, (), walk.proved)
+        comparison = Comparison(
+            query.site, keys, frozenset([Origin(Source.RECORD, "password", record=query)]), (), walk.proved
+        )
         return replace(record, if_true=conditions.password_proofs(walk, comparison)[0])
     if callers and inputs_in(keys):
         return replace(record, if_true=walk.checks(Proof.AUTHORIZED, about=keys))
-    if any([origin.intact for origin in callers]) or _is_by_credential(walk, query):
+    is_account = "account" in walk.vocabulary.of_word(query.subject)
+    if any([origin.intact or is_account for origin in callers]) or _is_by_credential(walk, query):
         channel = (
             min(origin.channel for origin in callers) if callers else conditions.credential_channel(keys)
         )
         identity = frozenset([Origin(Source.CALLER, channel=channel)])
-        is_account = not callers or "account" in walk.vocabulary.of_word(query.subject) or not query.subject
-        proved = walk.checks(Proof.AUTHENTICATED if is_account else Proof.AUTHORIZED, channel=channel)
+        is_identity = is_account or not callers or not query.subject
+        proved = walk.checks(Proof.AUTHENTICATED if is_identity else Proof.AUTHORIZED, channel=channel)
         return replace(record, origins=found | identity, if_true=proved)
+    for origin in keys if is_account else ():
+        note_stated_identity(walk, origin)
     is_login = "username" in sorts and not callers
     return replace(record, if_false=walk.checks(Proof.NO_ACCOUNT) if is_login else NOTHING_PROVED)
+
+
+def note_stated_identity(walk: Walk, origin: Origin) -> None:
+    """Note an input that is taken for the caller, if it is a plain name in a cookie or a header."""
+    words = walk.vocabulary.of_word(origin.name)
+    is_ambient = origin.source is Source.INPUT and origin.intact and origin.channel in ("cookie", "header")
+    if is_ambient and "principal" in words and not words & {"credential", "proxy"}:
+        walk.trace.claims.append(Claim(walk.site, origin, is_identity=True))
 
 
 def _is_by_credential(walk: Walk, query: Operation) -> bool:
@@ -202,6 +222,7 @@ def draft(walk: Walk, store: Meaning, arguments: Arguments) -> Meaning:
     creation = begin(walk, Action.CREATE, store)
     given = [*arguments.positions, _as_mapping(arguments)]
     creation.values = [column for value in given for column in columns(value)]
+    creation.is_narrowed = not creation.values
     spread = origins_of([*arguments.positions, arguments.keywords.get("", UNKNOWN)])
     record = record_of(walk, creation)
     record = replace(record, origins=record.origins | spread, fields=dict(arguments.keywords.items()))
@@ -219,13 +240,15 @@ def set_field(walk: Walk, record: Meaning, name: str, value: Meaning) -> None:
     assert record.query is not None
     if value.constant is None:
         narrow(record)
+    if record.fields and name in record.fields:
+        record.fields[name] = value
     record.query.values = [column for column in record.query.values if column.name != spelt(name)]
     record.query.values.append(Column(spelt(name), value.origins, proves(value.if_true, Proof.CLAIMED_ROLE)))
     if record not in walk.unsaved:
         walk.unsaved.append(record)
 
 
-def _save(walk: Walk, records: list[Meaning]) -> Meaning:
+def _save(walk: Walk, records: list[Meaning], store: Meaning) -> Meaning:
     """Store these records, or with none given, all that have been changed."""
     for record in records or list(walk.unsaved):
         walk.unsaved = [other for other in walk.unsaved if other.query is not record.query]
@@ -235,22 +258,21 @@ def _save(walk: Walk, records: list[Meaning]) -> Meaning:
             change.lookup, change.keys, change.values = query, list(query.keys), list(query.values)
             perform(walk, change)
         elif query is None:
-            is_own = comes_from(record.origins, Source.CALLER)
-            change = begin(walk, Action.UPDATE if is_own else Action.CREATE, record)
+            is_own = any([origin.source is Source.CALLER and origin.intact for origin in record.origins])
+            change = begin(walk, Action.UPDATE if is_own else Action.CREATE, store)
+            change.values = list(columns(record))
             change.keys = [Column("", record.origins)] if is_own else []
             perform(walk, change)
-        elif query not in walk.trace.operations:
+        elif query not in walk.trace.operations and records:
             perform(walk, query)
     return records[0] if records else UNKNOWN
 
 
-def _statement(walk: Walk, arguments: Arguments) -> Meaning | None:
+def run_statement(walk: Walk, arguments: Arguments) -> Meaning | None:
     """SQL that is written out. Its placeholders are paired with the values, in order."""
     statement = arguments.positions[0] if arguments.positions else UNKNOWN
-    if statement.query:
-        return statement
     text = (statement.text or statement.subject)[:_LONGEST_STATEMENT]
-    match = _STATEMENT.match(text)
+    match = _STATEMENT.match(text) if text else None
     if match is None:
         return None
     action = next(action for action in Action if match.groupdict().get(action))
@@ -259,10 +281,15 @@ def _statement(walk: Walk, arguments: Arguments) -> Meaning | None:
     bound = [item for given in arguments.all[1:] if not given.routines for item in _each(given)]
     values = [*statement.arguments, *bound]
     where = _WHERE.search(text)
+    named = {str(key): held for given in arguments.all[1:] for key, held in (given.fields or {}).items()}
+    listed = _INSERTED.search(text)
+    inserted = re.findall(r"\w+", listed[1]) if listed else []
     for position, placeholder in enumerate(_PLACEHOLDER.finditer(text)):
-        origins = values[min(position, len(values) - 1)].origins if values else NO_ORIGINS
+        held = named.get(_NAME_IN_PLACEHOLDER.sub(r"\1", placeholder[2]))
+        origins = (held or values[min(position, len(values) - 1)]).origins if values else NO_ORIGINS
+        name = placeholder[1] or "".join(inserted[position : position + 1])
         is_key = where and placeholder.start() > where.start()
-        (query.keys if is_key else query.values).append(Column(spelt(placeholder[1] or ""), origins))
+        (query.keys if is_key else query.values).append(Column(spelt(name), origins))
     # A cursor gives up its rows in a later call.
     record = walk.carried["%rows"] = record_of(walk, query)
     return record

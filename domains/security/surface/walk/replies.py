@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from domains.security.surface.checks import NOTHING_PROVED, Checks, Proof
-from domains.security.surface.trace import Message, Operation, Reply, Source
+from domains.security.surface.trace import Message, Origin, Reply, Source
 from domains.security.surface.walk.meanings import Meaning
 from domains.security.surface.walk.state import Arguments, Walk
 
@@ -14,7 +14,7 @@ _DENYING = (401, 403)
 _TOO_MANY_REQUESTS = 429
 _FAILING = range(400, 600)
 _STATUS_OPTIONS = ("status", "status_code", "statusCode", "code")
-_MOST_NESTING = 3
+_MOST_NESTING = 5
 
 
 def verdict_of(walk: Walk, name: str, arguments: Arguments, raised: bool = False) -> Checks:
@@ -46,8 +46,10 @@ def verdict_of_status(walk: Walk, status: Meaning) -> Checks:
         note_message(walk, str(code))
         return _verdict(walk, denies=code in _DENYING)
     label = status.text or (status.name.rpartition(".")[2] if not status.origins else "")
-    is_denial = label.isupper() and "denial" in walk.vocabulary.of_word(label)
-    return _verdict(walk, denies=True) if is_denial else NOTHING_PROVED
+    words = walk.vocabulary.of_word(label) if label.isupper() or label.startswith("Status") else frozenset()
+    if "throttle" in words:
+        walk.mark("throttle")
+    return _verdict(walk, denies="denial" in words) if words & {"denial", "refusal"} else NOTHING_PROVED
 
 
 def _verdict(walk: Walk, denies: bool) -> Checks:
@@ -70,17 +72,12 @@ def note_message(walk: Walk, text: str) -> None:
 
 def send(walk: Walk, value: Meaning, verdict: Checks) -> None:
     if walk.in_handler:
-        whole = tuple(whole_records(value))
-        walk.trace.replies.append(Reply(walk.entry_site, value.origins, walk.proved | verdict, whole))
+        verbatim = tuple(_verbatim(value))
+        walk.trace.replies.append(Reply(walk.entry_site, value.origins, walk.proved | verdict, verbatim))
 
 
-def whole_records(value: Meaning, depth: int = 0) -> list[Operation]:
-    """The records that a value holds with all their fields."""
-    found = [
-        origin.record
-        for origin in value.origins
-        if origin.source is Source.RECORD and origin.intact and not origin.name and origin.record
-    ]
+def _verbatim(value: Meaning, depth: int = 0) -> list[Origin]:
+    found = [origin for origin in value.origins if origin.source is Source.RECORD and origin.intact]
     for held in value.fields.values() if value.fields and depth < _MOST_NESTING else ():
-        found += whole_records(held, depth + 1)
+        found += _verbatim(held, depth + 1)
     return found

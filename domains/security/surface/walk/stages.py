@@ -5,11 +5,20 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.checks import Checks, Form, Guard, Proof, on_all, proves
-from domains.security.surface.trace import Source, comes_from
+from domains.security.surface.checks import GUARDING, Checks, Form, Guard, Proof, on_all, proves
+from domains.security.surface.trace import Origin, Source, comes_from
 from domains.security.surface.walk import calls, library, members
 from domains.security.surface.walk.globals import class_of
-from domains.security.surface.walk.meanings import NEXT, REQUEST, RESPONSE, STORE, UNKNOWN, Meaning, Scope
+from domains.security.surface.walk.meanings import (
+    NEXT,
+    RECORD,
+    REQUEST,
+    RESPONSE,
+    STORE,
+    UNKNOWN,
+    Meaning,
+    Scope,
+)
 from domains.security.surface.walk.state import Arguments, Walk
 from domains.security.surface.wiring import last_name
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance
@@ -23,15 +32,18 @@ _REQUEST, _RESPONSE, _NEXT = (
 )
 _MARKS = frozenset({"throttle", "csrf-protection", "csrf-exempt", "public", "takes-files"})
 _MOST_NESTING = 6
+_LASTING = (*GUARDING, Proof.CLAIMED_ROLE)
 
 
-def run_stage(walk: Walk, credit: Guard, guard: Meaning) -> None:
+def run_stage(walk: Walk, credit: Guard, guard: Meaning, is_question: bool = False) -> None:
     walk.guard = walk.stage = credit
     if any(sort.startswith("declared") for sort in walk.vocabulary.of_name(credit.name)):
         guard = Meaning(credit.name)
     if "throttle" in walk.vocabulary.of_word(credit.name):
         walk.mark("throttle")
-    run_guard(walk, guard)
+    if "csrf-protection" in walk.vocabulary.of_word(credit.name):
+        walk.mark("csrf-protection")
+    run_guard(walk, guard, is_question)
     walk.guard = walk.stage = None
 
 
@@ -66,10 +78,23 @@ def _run_library(walk: Walk, guard: Meaning, sorts: frozenset[str]) -> None:
         )
     elif "fixes-method" in sorts:
         walk.trace.methods = (walk.vocabulary.methods[last],)
-    is_local = "by-password" in sorts and any(given.text == "local" for given in guard.arguments)
-    if is_local:
-        library.check_password(walk, UNKNOWN.origins)
-    walk.prove(library.guard_checks(walk, guard.name, is_attached=True))
+    strategies = {sort for given in guard.arguments for sort in walk.vocabulary.of_word(given.text or "")}
+    if "by-password" in sorts and "password-strategy" in strategies:
+        walk.at = walk.guard.site.at if walk.guard else walk.at
+        walk.prove(library.check_password(walk, UNKNOWN.origins)[0])
+    elif not _is_optional(walk, guard):
+        walk.prove(library.guard_checks(walk, guard.name, is_attached=True))
+
+
+def _is_optional(walk: Walk, guard: Meaning) -> bool:
+    """Whether a library's guard has been told to let strangers through."""
+    options = {name: held for given in guard.arguments for name, held in (given.fields or {}).items()}
+    return any(
+        held.constant is (sort == "optional-option")
+        for sort in ("optional-option", "required-option")
+        for name in walk.vocabulary.listed(sort)
+        if (held := options.get(name))
+    )
 
 
 def _run_class(walk: Walk, guard: Meaning, own: ClassRef) -> None:
@@ -80,13 +105,12 @@ def _run_class(walk: Walk, guard: Meaning, own: ClassRef) -> None:
         _run_library(walk, Meaning(base), walk.vocabulary.of_name(base))
     for name in walk.vocabulary.listed("guard-method"):
         if walk.globals.home_of(own, name):
-            walk.carried["%field"] = _NEXT
             run_guard(walk, members.read(walk, instance, name), "asks" in walk.vocabulary.of_name(name))
 
 
 def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
     before, outer_passes, walk.passes = walk.proved, walk.passes, []
-    was_located = walk.trace.marks.pop("location", None)
+    was_located, gates = walk.trace.marks.pop("location", None), len(walk.trace.gates)
     function = guard.routines[0].innermost.function
     if function and _returns_function(function.function):
         guard = calls.settled(walk, walk.call(guard, Arguments([_NEXT], {})))
@@ -100,14 +124,12 @@ def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
         if value.truth is not (not is_question) and not proves(proved | value.verdict, Proof.REFUSED)
     ]
     # A guard that looks at the path lets the public ones by, and holds for the rest.
-    gained: Checks = frozenset().union(*passes) if "location" in walk.trace.marks else on_all(passes)
+    is_selective = "location" in walk.trace.marks and len(walk.trace.gates) > gates
+    gained: Checks = frozenset().union(*passes) if is_selective else on_all(passes)
     walk.proved = before | {check for check in gained if check.proof in _LASTING}
     walk.passes, walk.is_live = outer_passes, True
     if was_located:
         walk.trace.marks["location"] = was_located
-
-
-_LASTING = (Proof.AUTHENTICATED, Proof.AUTHORIZED, Proof.ROLE)
 
 
 def _returns_function(function: ir.Function) -> bool:
@@ -130,7 +152,7 @@ def _guard_arguments(walk: Walk, function: ir.Function | None, is_question: bool
     if is_question and function and not function.receiver:
         return [members.caller(walk, "cookie")]
     if is_question:
-        return [_REQUEST, Meaning("self"), walk.carried.get("%object", UNKNOWN)]
+        return [_REQUEST, Meaning("self"), Meaning(RECORD, frozenset([Origin(Source.RECORD)]))]
     if len(parameters) >= 3 or function is None:
         return [_REQUEST, _RESPONSE, _NEXT]
     takes_response = walk.style and any(_role(walk, role) is _RESPONSE for role in walk.style.parameters)
@@ -147,7 +169,9 @@ def _role(walk: Walk, role: str) -> Meaning:
     return _RESPONSE if "response-type" in words else _REQUEST
 
 
-def handler_arguments(walk: Walk, handler: FunctionRef, style: Style, depth: int = 0) -> Arguments:
+def handler_arguments(walk: Walk, handler: FunctionRef, style: Style | None, depth: int = 0) -> Arguments:
+    if style is None:
+        return Arguments([], {})
     definition = handler.function
     positions = [_role(walk, role) for role in style.parameters]
     keywords: dict[str, Meaning] = {}

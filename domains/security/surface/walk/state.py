@@ -21,7 +21,7 @@ from domains.security.surface.checks import (
     Site,
     proves,
 )
-from domains.security.surface.trace import Origins, Trace, input_names
+from domains.security.surface.trace import Origins, Source, Trace, comes_from, input_names
 from domains.security.surface.walk.meanings import NO_ORIGINS, Meaning, Path, Scope
 from domains.security.taint.referents import FunctionRef
 from domains.security.taint.schema import Style
@@ -122,9 +122,15 @@ class Walk(abc.ABC):
         """Note a guard that fails, for whatever it would have added to what is proved."""
         self.trace.lapses += [
             Lapse(fault, check)
-            for check in checks
+            for check in sorted(checks, key=lambda check: check[:2])
             if check.proof in GUARDING and not proves(self.proved, check.proof)
         ]
+
+    def carry(self, name: str, value: Meaning) -> None:
+        """Leave a value on the request, or on the view, for what runs next."""
+        self.carried[name] = value
+        if not self.in_handler and comes_from(value.origins, Source.CALLER):
+            self.trace.provided.add(name)
 
     def mark(self, sort: str) -> None:
         self.trace.marks.setdefault(sort, self.guard.site if self.guard else self.entry_site)

@@ -8,9 +8,18 @@ from typing import Any, ClassVar, NamedTuple
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.checks import Checks, Fault, Form, Guard, Proof, on_all, proves
-from domains.security.surface.trace import Action, Column
-from domains.security.surface.walk import calls, conditions, library, members, queries, replies, stages
+from domains.security.surface.checks import NOTHING_PROVED, Checks, Fault, Form, Guard, Proof, on_all, proves
+from domains.security.surface.trace import Action, Source, comes_from
+from domains.security.surface.walk import (
+    calls,
+    conditions,
+    library,
+    members,
+    memory,
+    queries,
+    replies,
+    stages,
+)
 from domains.security.surface.walk.globals import Globals, class_of
 from domains.security.surface.walk.meanings import (
     REQUEST,
@@ -91,8 +100,11 @@ class Walker(Walk):
     def _item(self, node: ir.Item) -> Meaning:
         owner, key = self.evaluate(node.owner), self.evaluate(node.key)
         self.at = node.at or self.at
+        if owner.is_in_memory:
+            return memory.look_up(self, owner, key)
         if not isinstance(key.constant, str | int):
-            return owner if owner.query else derived([owner, key])
+            choices = [(NOTHING_PROVED, held) for held in (owner.fields or {}).values() if held.routines]
+            return join(choices) if choices else owner if owner.query else derived([owner, key])
         value = members.read(self, owner, key.constant)
         # Where a missing key raises, what is read by key is there.
         raises = value.may_be_absent and self.engine.unit(self.scope.path)[1].explicit_receiver
@@ -109,6 +121,8 @@ class Walker(Walk):
         arguments = self._arguments(node)
         self.at = node.at or self.at
         subject = next((given for given in arguments.positions[::-1] if given.routines), None)
+        if isinstance(callee, ir.Member) and self._gathers(callee, owner, arguments):
+            return UNKNOWN
         if self.is_assembling and subject:
             bare = replace(
                 subject, routines=tuple(replace(each, is_wrapped=True) for each in subject.routines)
@@ -124,6 +138,21 @@ class Walker(Walk):
         if self.is_assembling and subject and result.routines and not self.stack:
             return calls.credited(result, subject, Guard(Form.WRAPPER, last_name(callee), self.site))
         return result
+
+    def _gathers(self, callee: ir.Member, owner: Meaning, arguments: Arguments) -> bool:
+        """Add to a list or a mapping of the running function, if that is what a call does."""
+        scope = isinstance(callee.owner, ir.Name) and self.scope.holding(callee.owner.name)
+        if (
+            not scope
+            or owner.name
+            or owner.fields is None
+            or "gathers" not in self.vocabulary.of_name(callee.name)
+        ):
+            return False
+        assert isinstance(callee.owner, ir.Name)
+        added = enumerate(arguments.all, len(owner.fields))
+        scope.variables[callee.owner.name] = holding(dict([*owner.fields.items(), *added]))
+        return True
 
     def _call_super(self, name: str, node: ir.Call) -> Meaning:
         arguments = self._arguments(node)
@@ -164,6 +193,8 @@ class Walker(Walk):
         self.at = node.at or self.at
         if node.operator == "==" and len(operands) == 2:
             return conditions.equality(self, *operands)
+        if node.operator == "in" and len(operands) == 2 and operands[1].is_in_memory:
+            return conditions.truth_of(memory.look_up(self, operands[1], operands[0]))
         if node.operator == "in" and len(operands) == 2:
             return conditions.membership(self, *operands)
         if node.operator == "%" and operands[0].text:
@@ -226,7 +257,7 @@ class Walker(Walk):
             if key is None and value.fields and not value.query:
                 fields.update(value.fields)
             else:
-                name = key.value if isinstance(key, ir.Constant) else None
+                name = key.value if isinstance(key, ir.Constant) else key and self.evaluate(key).text
                 fields[name if isinstance(name, str) else -1 - position] = value
         spread = [held for key, held in fields.items() if isinstance(key, int) and held.query]
         for record in spread if any(held.constant is None for held in fields.values()) else ():
@@ -273,11 +304,9 @@ class Walker(Walk):
 
     def _call_for_effect(self, node: ir.Call | ir.Await) -> None:
         value = self.evaluate(node)
-        if value.awaited and not self.scope.exits and value.awaited[1]:
-            self.note_lapse(Fault.NOT_AWAITED, value.awaited[1])
-        elif value.awaited:
+        if value.awaited:
             self.note_lapse(Fault.NOT_AWAITED, value.awaited[1] | value.awaited[0].if_true)
-        elif self.is_live and not value.query:
+        elif self.is_live and not value.query and not proves(self.proved, Proof.NO_ACCOUNT):
             self.note_lapse(Fault.IGNORED, value.if_true | value.if_false)
 
     def _assign(self, node: ir.Assign) -> None:
@@ -308,17 +337,24 @@ class Walker(Walk):
             queries.set_field(self, owner, key.text, value)
         elif owner.name in (REQUEST, "self"):
             # Whatever a guard leaves where the framework keeps the user is the user.
-            is_identity = "caller" in sorts or "cookie-caller" in sorts
-            self.carried[name] = members.caller(self, "") if is_identity and not value.origins else value
-        elif isinstance(place, ir.Name) and place.name in self.scope.variables:
+            words = self.vocabulary.of_word(key.text or "")
+            is_identity = sorts & {"caller", "cookie-caller"} or (
+                owner.name == REQUEST and "principal" in words
+            )
+            if is_identity and not self.in_handler and not comes_from(value.origins, Source.CALLER):
+                for origin in value.origins:
+                    queries.note_stated_identity(self, origin)
+                value = members.caller(self, "")
+            self.carry(name, value)
+        elif owner.is_in_memory:
+            memory.store(self, owner, key, value)
+        elif isinstance(place, ir.Name) and (scope := self.scope.holding(place.name)):
             fields = {**(owner.fields or {}), key.text or -1: value}
-            self.scope.variables[place.name] = replace(
+            scope.variables[place.name] = replace(
                 owner, origins=owner.origins | holding(fields).origins, fields=fields
             )
-        elif isinstance(place, ir.Name) and key.origins and not owner.name.startswith("%"):
-            row = queries.begin(self, Action.CREATE, Meaning(subject=place.name))
-            row.values = [Column("", key.origins), *queries.columns(value)]
-            queries.perform(self, row)
+        elif isinstance(place, ir.Name) and "cache" in self.vocabulary.of_word(place.name):
+            self.trace.cachings.append(library.caching(self, key, value.origins))
 
     def _append(self, node: ir.Append) -> None:
         self.scope.variables[node.name] = holding({0: self.evaluate(node.value)})
@@ -346,12 +382,17 @@ class Walker(Walk):
                 self.prove(conditions.proved_by_denial(self, test, denied_on))
             self.prove(test.proofs(outcome))
             self._refine(node.test, outcome)
-            exits = len(self.scope.exits)
+            exits, operations = len(self.scope.exits), len(self.trace.operations)
             self.execute(body)
             ways_out = [proved | value.verdict for proved, value in self.scope.exits[exits:]] or [self.proved]
-            if body and proves(on_all(ways_out) - start.proved, Proof.DENIED):
+            works = any(each.action is not Action.READ for each in self.trace.operations[operations:])
+            if (
+                body
+                and proves(on_all(ways_out) - start.proved, Proof.DENIED)
+                and not (works and test.proofs(outcome))
+            ):
                 denied_on = outcome
-                self.trace.gates.add(site)
+                self.trace.gates.append(test.proofs(not outcome))
             if self.is_live:
                 endings[outcome] = _Ending(self.proved, self.scope.variables)
         if denied_on in endings and (not denied_on) in endings and not (node.then and node.otherwise):
@@ -400,6 +441,8 @@ class Walker(Walk):
         if isinstance(node, ir.ForEach):
             items = self.evaluate(node.items)
             each = [(UNKNOWN.if_true, item) for item in items.items()]
+            if items.is_in_memory:
+                each = [(NOTHING_PROVED, items := memory.look_up(self, items, UNKNOWN))]
             self._store(node.target, join(each) if items.fields or items.query else derived([items]))
         else:
             self.evaluate(node.test)

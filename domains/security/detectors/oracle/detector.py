@@ -1,0 +1,28 @@
+"""The hooks of the `oracle` detector."""
+
+from collections.abc import Sequence
+
+from contract.hooks import Claims, hookimpl
+from contract.outcome import Outcome
+from contract.rules import Rule
+from contract.target import Target
+from domains.security.settings import SecuritySettings
+
+_LANGUAGES = ("python", "javascript", "typescript")
+
+
+@hookimpl
+def claims() -> Claims:
+    return Claims(band=3, languages=_LANGUAGES)
+
+
+@hookimpl
+def applies_to(target: Target) -> bool:
+    return any(file.language in _LANGUAGES for file in target.files.values())
+
+
+@hookimpl
+def check(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -> Outcome:
+    from domains.security.detectors.oracle.analysis import analyse
+
+    return analyse(target, rules, settings)

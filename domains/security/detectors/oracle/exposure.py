@@ -1,0 +1,40 @@
+"""Find responses that carry a stored password, or other people's private fields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from domains.security.detectors.oracle.flaw import Flaw
+from domains.security.detectors.oracle.habits import Habits
+from domains.security.surface.checks import Proof, proves
+from domains.security.surface.trace import Origin, Reply
+
+
+def judge(habits: Habits) -> Iterator[Flaw]:
+    for route in {route.trace: route for route in reversed(habits.routes)}.values():
+        for reply in () if route.has_reply_schema else route.trace.replies:
+            deeds = sorted(filter(None, (_exposed(habits, reply, origin) for origin in reply.verbatim)))
+            if deeds:
+                yield Flaw("credentials-in-response", route, reply.site, f"{route.label} sends {deeds[0]}.")
+                break
+
+
+def _exposed(habits: Habits, reply: Reply, origin: Origin) -> str | None:
+    record = origin.record
+    if record is None:
+        return None
+    is_someone_elses = not record.is_tied and not proves(reply.proved, Proof.AUTHORIZED)
+    table = f"`{record.subject}`" if record.subject else "a record"
+    if origin.name:
+        words = habits.of_word(origin.name)
+        return (
+            f"the `{origin.name}` of {table}"
+            if "password" in words or ("private" in words and is_someone_elses)
+            else None
+        )
+    if record.is_narrowed or "hides-fields" in habits.marks:
+        return None
+    field = habits.tables.field(record, "password") or (
+        is_someone_elses and habits.tables.field(record, "private")
+    )
+    return f"the whole of {table}, with its `{field}`" if field else None

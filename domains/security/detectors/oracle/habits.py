@@ -1,0 +1,201 @@
+"""How an application guards its routes as a rule, against which each route is held."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from domains.security.detectors.oracle.flaw import Evidence
+from domains.security.detectors.oracle.tables import Tables, table_of
+from domains.security.surface.checks import Proof, Site, proves
+from domains.security.surface.routes import Route
+from domains.security.surface.trace import Action, Operation, input_names
+from domains.security.surface.walk.members import spelt
+
+_USUAL_SHARE = 0.7
+_MOST_EXAMPLES = 3
+_PARAMETER = re.compile(r"[:<{\[(](?:\?P<|\w+:(?=\w+>))?(\w+)")
+_WORD = re.compile(r"[\w-]+")
+
+
+class Likeness(NamedTuple):
+    """One way in which routes are alike. `kind` finishes "routes ...", with `name` put in."""
+
+    kind: str
+    name: str
+    writes: bool | None = None
+
+
+class Precedent(NamedTuple):
+    """The like routes that have a guard which one route lacks."""
+
+    likeness: Likeness
+    guarded: list[Route]
+    total: int
+
+    @property
+    def share(self) -> float:
+        return len(self.guarded) / self.total
+
+    @property
+    def sentence(self) -> str:
+        kind = self.likeness.kind.format(self.likeness.name)
+        if self.total == 1:
+            return f"the other route {kind} has one"
+        return f"{len(self.guarded)} of the {self.total} other routes {kind} have one"
+
+    def evidence(self, proof: Proof) -> Evidence:
+        return [_example(route, proof) for route in self.guarded[:_MOST_EXAMPLES]]
+
+
+def _example(route: Route, proof: Proof) -> tuple[Site, str]:
+    guard = next((guard for guard, proofs in route.guards.items() if proof in proofs), None)
+    if guard is None:
+        return route.site, f"{route.label} keeps to the caller's own records"
+    return guard.site, f"{route.label} is guarded " + (f"by `{guard.name}`" if guard.name else "here")
+
+
+def has(route: Route, proof: Proof) -> bool:
+    return proves(route.trace.proved, proof)
+
+
+def is_mediated(route: Route) -> bool:
+    """Whether something decides which records the caller gets at."""
+    return has(route, Proof.AUTHORIZED) or any(
+        each.is_tied and each.chosen_by for each in route.trace.operations
+    )
+
+
+class Habits:
+    def __init__(self, routes: list[Route], tables: Tables) -> None:
+        self.routes = routes
+        self.tables = tables
+        self.marks = routes[0].application.marks
+        self.of_word = routes[0].vocabulary.of_word
+        self.effects = functools.cache(self._effects)
+        self.is_public = functools.cache(self._is_public)
+        self._tallies: dict[tuple[Likeness, object], tuple[list[Route], int]] = {}
+
+    def _effects(self, route: Route) -> list[Operation]:
+        """The sensitive operations, less the application's own bookkeeping."""
+        return [each for each in route.trace.sensitive if "bookkeeping" not in self.of_word(each.subject)]
+
+    def changes(self, route: Route) -> list[Operation]:
+        return [each for each in self.effects(route) if each.action is not Action.READ]
+
+    @functools.cached_property
+    def guarded(self) -> list[Route]:
+        return [route for route in self.routes if route.guards]
+
+    @functools.cached_property
+    def has_accounts(self) -> bool:
+        return bool(self.guarded) or any(route.trace.password_checks for route in self.routes)
+
+    def is_on_show(self, operation: Operation) -> bool:
+        """Whether a route lists this table's records whoever's they are, as a forum does with its posts."""
+        return table_of(operation) in self._listed_tables
+
+    @functools.cached_property
+    def _listed_tables(self) -> set[str]:
+        return {
+            table_of(each)
+            for route in self.routes
+            for each in self.effects(route)
+            if each.action is Action.READ and not proves(each.proved, Proof.AUTHORIZED)
+            if not each.is_tied and not (each.chosen_by and route.guards)
+        }
+
+    def words_of(self, route: Route) -> list[str]:
+        return [*_WORD.findall(_PARAMETER.sub("", route.path or "")), route.handler]
+
+    def is_called(self, route: Route, sort: str) -> bool:
+        return any(sort in self.of_word(word) for word in self.words_of(route))
+
+    def _is_public(self, route: Route) -> bool:
+        """Whether strangers are meant to call it, going by its name and by what it does."""
+        if route.is_declared_public or (route.trace.password_checks and not route.guards):
+            return True
+        if any(
+            word not in self._guarded_words for word in self.words_of(route) if "public" in self.of_word(word)
+        ):
+            return True
+        creates_account = any(
+            each.action is Action.CREATE and self.tables.holds_accounts(each) for each in self.changes(route)
+        )
+        return creates_account and not self._has_named_sign_up and not self.is_called(route, "privileged")
+
+    @functools.cached_property
+    def _has_named_sign_up(self) -> bool:
+        return any(self.is_called(route, "sign-up") for route in self.routes)
+
+    @functools.cached_property
+    def _guarded_words(self) -> set[str]:
+        """The words that suggest a public route, but that this application uses for guarded ones."""
+        named: dict[str, list[bool]] = defaultdict(list)
+        for route in self.routes:
+            for word in self.words_of(route):
+                if "ambiguous" in self.of_word(word):
+                    named[word].append(bool(route.guards))
+        return {
+            word
+            for word, guards in named.items()
+            if sum(guards) > 2 and sum(guards) / len(guards) >= _USUAL_SHARE
+        }
+
+    def neighbourhood(self, route: Route) -> Iterator[Likeness]:
+        """The routes that work on the same tables, that share a parent path, and that share a file."""
+        writes = bool(self.changes(route)) or route.is_for_writing
+        for table in dict.fromkeys(table_of(each) for each in self.changes(route) or self.effects(route)):
+            if table:
+                yield Likeness("that change `{}`" if writes else "that read `{}`", table)
+        if parent := (route.path or "").rstrip("/").rpartition("/")[0]:
+            yield Likeness("under {}", parent, writes)
+        yield Likeness("in {}", route.site.path, writes)
+
+    def parameters(self, route: Route) -> Iterator[Likeness]:
+        """The routes that are handed the same kind of key."""
+        path = route.path or ""
+        if first := _PARAMETER.search(path):
+            yield Likeness("under {}", path[: first.end()] + path[first.end() :].partition("/")[0])
+        checked = [name for check in route.trace.proved for name in check.about]
+        used = [name for each in route.trace.operations for name in input_names(each.key_origins)]
+        for name in sorted({*checked, *used, *(spelt(each) for each in _PARAMETER.findall(path))}):
+            if "foreign-key" in self.of_word(name):
+                yield Likeness("that take `{}`", name)
+
+    @functools.cached_property
+    def _groups(self) -> dict[Likeness, list[Route]]:
+        groups: dict[Likeness, list[Route]] = defaultdict(list)
+        for route in {(route.site, route.handler): route for route in reversed(self.routes)}.values():
+            if route.guards or (not self.is_public(route) and self.effects(route)):
+                for likeness in {*self.neighbourhood(route), *self.parameters(route)}:
+                    groups[likeness].append(route)
+        return groups
+
+    def precedent(
+        self,
+        route: Route,
+        likenesses: Iterable[Likeness],
+        standard: Proof | Callable[[Route], bool],
+        least: int,
+    ) -> Precedent | None:
+        """The best evidence that like routes meet a standard as a rule, with at `least` so many that do."""
+        found = []
+        for likeness in likenesses:
+            guarded, total = self._tally(likeness, standard)
+            total -= bool(route.guards or self.effects(route))
+            if len(guarded) >= least and len(guarded) >= _USUAL_SHARE * total:
+                found.append(Precedent(likeness, guarded, max(total, len(guarded))))
+        return max(found, key=lambda each: (each.share, each.total), default=None)
+
+    def _tally(
+        self, likeness: Likeness, standard: Proof | Callable[[Route], bool]
+    ) -> tuple[list[Route], int]:
+        if (likeness, standard) not in self._tallies:
+            group = self._groups.get(likeness, [])[::-1]
+            meets = functools.partial(has, proof=standard) if isinstance(standard, Proof) else standard
+            self._tallies[likeness, standard] = [each for each in group if meets(each)], len(group)
+        return self._tallies[likeness, standard]

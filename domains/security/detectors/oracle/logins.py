@@ -1,0 +1,109 @@
+"""Judge how passwords are checked and kept, and what a failed login gives away."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from domains.security.detectors.oracle.flaw import Flaw
+from domains.security.detectors.oracle.habits import Habits
+from domains.security.detectors.oracle.tables import table_of
+from domains.security.surface.checks import Proof, proves
+from domains.security.surface.routes import Route
+from domains.security.surface.trace import Column, Operation, Origins, Source, inputs_in
+
+
+def judge(habits: Habits) -> Iterator[Flaw]:
+    routes = list({route.trace: route for route in reversed(habits.routes)}.values())[::-1]
+    in_clear: set[str] = set()
+    for route in routes:
+        yield from _unthrottled(habits, route)
+        yield from _telling(habits, route)
+        for operation in habits.changes(route):
+            for column in operation.values:
+                yield from _fast_hash(habits, route, column.origins)
+                if _is_clear_password(habits, operation, column):
+                    in_clear.add(table_of(operation))
+                    message = f"{route.label} stores the password as the client sent it."
+                    yield Flaw("cleartext-password", route, operation.site, message)
+    for route in routes:
+        yield from _compared_weakly(habits, route, in_clear)
+
+
+def _unthrottled(habits: Habits, route: Route) -> Iterator[Flaw]:
+    if "throttle" in route.trace.marks or "throttle" in habits.marks:
+        return
+    for check in route.trace.password_checks[:1]:
+        # Whoever must be signed in first, as to change a password, is no stranger who guesses.
+        if not proves(check.proved, Proof.AUTHENTICATED):
+            message = f"{route.label} checks a password, and nothing limits how often."
+            site = check.entry if check.entry and route.holds(check.entry) else route.site
+            yield Flaw(
+                "unthrottled-login", route, site, message, [(check.site, "the password is checked here")]
+            )
+
+
+def _telling(habits: Habits, route: Route) -> Iterator[Flaw]:
+    said = {
+        proof: {message.text: message.site for message in route.trace.messages if message.proof is proof}
+        for proof in (Proof.NO_ACCOUNT, Proof.WRONG_PASSWORD)
+    }
+    unknown = [
+        (site, text)
+        for text, site in said[Proof.NO_ACCOUNT].items()
+        if text not in said[Proof.WRONG_PASSWORD]
+    ]
+    wrong = [site for text, site in said[Proof.WRONG_PASSWORD].items() if text not in said[Proof.NO_ACCOUNT]]
+    if unknown and wrong:
+        message = f"{route.label} answers an unknown account differently from a wrong password."
+        yield Flaw(
+            "account-enumeration", route, unknown[0][0], message, [(wrong[0], "a wrong password gets this")]
+        )
+    elif habits.is_called(route, "recovery") and not route.guards:
+        for site, text in unknown:
+            if "absent" in habits.of_word(text):
+                yield Flaw(
+                    "account-enumeration", route, site, f"{route.label} says when an account does not exist."
+                )
+
+
+def _has_password(habits: Habits, origins: Origins, as_sent: bool = False) -> bool:
+    return any(
+        "password" in habits.of_word(each.name) and (each.intact or not as_sent)
+        for each in inputs_in(origins)
+    )
+
+
+def _is_clear_password(habits: Habits, operation: Operation, column: Column) -> bool:
+    """A password for another service has to be kept readable, so only an account's own counts."""
+    is_hashed_later = "password-hook" in habits.marks or (operation.model and operation.model.hashes_on_save)
+    if is_hashed_later or not _has_password(habits, column.origins, as_sent=True):
+        return False
+    names = [each.name for other in operation.values for each in inputs_in(other.origins)]
+    is_for_service = any(
+        "service" in habits.of_word(name) for name in (*names, operation.subject, column.name)
+    )
+    has_login = any("username" in habits.of_word(name) for name in names)
+    return not is_for_service and (has_login or "account" in habits.of_word(operation.subject))
+
+
+def _fast_hash(habits: Habits, route: Route, origins: Origins) -> Iterator[Flaw]:
+    for origin in origins if _has_password(habits, origins) else ():
+        if origin.source is Source.FAST_DIGEST and origin.site:
+            yield Flaw(
+                "fast-password-hash", route, origin.site, "A password is kept under one round of a fast hash."
+            )
+
+
+def _compared_weakly(habits: Habits, route: Route, in_clear: set[str]) -> Iterator[Flaw]:
+    """A comparison shows how passwords are kept, even where nothing is seen to store one."""
+    for check in route.trace.password_checks:
+        yield from _fast_hash(habits, route, check.left | check.right)
+        for sent, kept in ((check.left, check.right), (check.right, check.left)):
+            stored = [each.record for each in kept if each.intact and "password" in habits.of_word(each.name)]
+            record = next(filter(None, stored), None)
+            if record and _has_password(habits, sent, as_sent=True) and not in_clear:
+                in_clear.add(table_of(record))
+                message = (
+                    f"{route.label} compares the password with the stored one, so that is kept in clear."
+                )
+                yield Flaw("cleartext-password", route, check.site, message)
