@@ -26,6 +26,8 @@ _ROUTED_FOLDER = re.compile(
     r"(?:^|.*/)(?:app|pages|routes|functions)(|/.*?)(?:/(?:route|page|index|\+[\w.]+))?\.\w+$"
 )
 _OUT_OF_SIGHT = "its handler is not code of this project, or is worked out at run time"
+# A handler with so many parameters can pass the request on to what follows it.
+_WITH_NEXT = 3
 _GROUP = re.compile(r"/\([^/]*\)")
 
 
@@ -73,8 +75,12 @@ class Endpoints:
         # A registration with no path, such as a decorator that only adapts a view, yields to one with a path.
         placed = {each.function for each in found if each.path is not None}
         found = [each for each in found if each.path is not None or each.function not in placed]
-        taken: set[object] = {each.function for each in found} | {each.view for each in found if each.path}
+        taken: set[object] = {each.function for each in found} | {
+            each.view for each in found if each.path and not each.function
+        }
         found += self._by_convention(taken)
+        served = [each for each in found if each.view and not each.function]
+        found = [each for endpoint in found for each in self._in_heirs(endpoint, served)]
         return [each for endpoint in found for each in self._of_view(endpoint)]
 
     def _routing(self) -> list[Registration]:
@@ -100,13 +106,10 @@ class Endpoints:
         ]
 
     def _is_made(self, registration: Registration) -> bool:
-        callee = registration.call and registration.call.callee
-        is_named = isinstance(callee, ir.Member) and isinstance(callee.owner, ir.Name)
-        return bool(
-            isinstance(callee, ir.Member)
-            and is_named
-            and making_of(registration.frame.evaluate(callee.owner))
-        )
+        owner = registration.call and registration.call.callee
+        while isinstance(owner, ir.Member):
+            owner = owner.owner
+        return isinstance(owner, ir.Name) and making_of(registration.frame.evaluate(owner)) is not None
 
     def _router(self, frame: Interpreter, callee: ir.Expression | None) -> Site | None:
         return self._routers.router_of(frame, callee.owner) if isinstance(callee, ir.Member) else None
@@ -231,10 +234,15 @@ class Endpoints:
         given = [stage for node in nodes for stage in self._routers.stages(frame, node, Form.MIDDLEWARE)]
         given = [Stage(stage.credit, item) for stage in given for item in stage.guard.items()]
         last = next((stage for stage in reversed(given) if stage.guard.routines or stage.guard.code), None)
-        if last:
+        if given and "by-password" in vocabulary.of_name(given[-1].guard.name):
+            endpoint.handler, endpoint.name = UNKNOWN, given[-1].guard.name
+            endpoint.stages += given
+        elif last:
             endpoint.handler, endpoint.alias = last.guard, last.credit.name
             endpoint.stages += given[: given.index(last)]
-            endpoint.misplaced = given[given.index(last) + 1 :]
+            function = endpoint.function
+            if not function or len(function.function.parameters) < _WITH_NEXT:
+                endpoint.misplaced = given[given.index(last) + 1 :]
 
     def _evaluate(self, frame: Interpreter, node: ir.Expression) -> Meaning:
         return self._globals.evaluate(scope_of(frame), node)
@@ -306,7 +314,7 @@ class Endpoints:
             if inner:
                 endpoint.stages.append(Stage(Guard(Form.WRAPPER, "", endpoint.site), endpoint.handler))
             endpoint.view, endpoint.handler, endpoint.methods = own, UNKNOWN, ()
-        return bool(endpoint.view or endpoint.function)
+        return bool(endpoint.view or endpoint.function or (endpoint.name and endpoint.stages))
 
     def _place_in_view(self, endpoint: Endpoint, view: ClassRef, call: ir.Call | None) -> None:
         """A method that registers itself hangs under its class's path."""
@@ -344,6 +352,26 @@ class Endpoints:
                 yield Endpoint(
                     self._style_of(own), site, "", path=position.path, stages=position.stages, view=own
                 )
+
+    def _in_heirs(self, endpoint: Endpoint, served: list[Endpoint]) -> list[Endpoint]:
+        """A handler that a mixin or a base registers is served by each view that inherits it."""
+        own, function = endpoint.view, endpoint.function
+        if own is None or function is None or endpoint.path is not None:
+            return [endpoint]
+        name = function.function.name
+        return [
+            replace(
+                endpoint,
+                view=each.view,
+                site=each.site,
+                name=f"{each.view.definition.name}.{name}",
+                path=joined(each.path, f"{name}/"),
+            )
+            for each in served
+            if each.view
+            and own in self._views.ancestors(each.view)[1:]
+            and self._views.method(each.view, name) == function
+        ] or [endpoint]
 
     def _is_view(self, own: ClassRef) -> bool:
         return bool(self._style_of(own)) or "view" in self._views.sorts(own)

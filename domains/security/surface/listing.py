@@ -10,7 +10,7 @@ from contract.datafiles import DataModel
 from contract.reports.page import Page, Style
 from contract.selection.scope import Scope
 from contract.wording import count
-from domains.security.surface.checks import GUARDING, Site
+from domains.security.surface.checks import GUARDING, Guard, Proof, Site
 from domains.security.surface.routes import Route, Surface
 
 
@@ -37,6 +37,8 @@ class ListedRoute(Located):
     methods: tuple[str, ...]
     handler: str
     guards: tuple[ListedGuard, ...]
+    partial_guards: tuple[ListedGuard, ...]
+    """Guards that turn strangers away on some paths, where none is known to on all."""
     operations: tuple[ListedOperation, ...]
 
     @property
@@ -76,17 +78,15 @@ def _line(places: Places, site: Site) -> int:
     return places.first_line(*site).line
 
 
+def _guard(guard: Guard, proofs: set[Proof], places: Places) -> ListedGuard:
+    proves = tuple(proof for proof in GUARDING if proof in proofs)
+    return ListedGuard(
+        file=guard.site.path, line=_line(places, guard.site), name=guard.name, form=guard.form, proves=proves
+    )
+
+
 def _route(route: Route, places: Places) -> ListedRoute:
-    guards = [
-        ListedGuard(
-            file=guard.site.path,
-            line=_line(places, guard.site),
-            name=guard.name,
-            form=guard.form,
-            proves=tuple(proof for proof in GUARDING if proof in proofs),
-        )
-        for guard, proofs in route.guards.items()
-    ]
+    guards = [_guard(guard, proofs, places) for guard, proofs in route.guards.items()]
     operations = [
         ListedOperation(
             file=each.site.path,
@@ -103,6 +103,9 @@ def _route(route: Route, places: Places) -> ListedRoute:
         methods=route.methods,
         handler=route.handler,
         guards=tuple(dict.fromkeys(guards)),
+        partial_guards=tuple(
+            _guard(each, set(), places) for each in sorted(route.trace.partial_guards) if not guards
+        ),
         operations=tuple(dict.fromkeys(operations)),
     )
 
@@ -143,6 +146,7 @@ def _write_route(page: Page, route: ListedRoute) -> None:
     guards = [
         f"{guard.name or f'line {guard.line}'} ({guard.form}: {guard.proves[-1]})" for guard in route.guards
     ]
+    guards += [f"{guard.name} ({guard.form}: on some paths only)" for guard in route.partial_guards]
     style = Style.PLAIN if guards or not route.operations else Style.WARNING
     page.paragraph(("    guards   ", Style.FAINT), ", ".join(guards) or "none", style)
     if route.operations:

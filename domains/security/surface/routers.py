@@ -9,7 +9,7 @@ from contract.code import ir
 from domains.security.surface.checks import Form, Guard, Site
 from domains.security.surface.walk.globals import Globals, class_of
 from domains.security.surface.walk.meanings import Meaning, Scope
-from domains.security.surface.wiring import Attachment, last_name, making_of
+from domains.security.surface.wiring import Attachment, last_name, making_of, makings_of
 from domains.security.taint.referents import FunctionRef, ModuleRef
 from domains.security.taint.statements import Interpreter
 
@@ -129,8 +129,8 @@ class Routers:
                 prefix = (
                     is_text if is_text[:1] == "/" or "mounts-views" in self._sorts(attachment) else prefix
                 )
-            elif child := self._child(attachment, node, serving):
-                children.append(child)
+            elif found := self._children(attachment, node, serving):
+                children += found
             elif node is attachment.arguments[0] and _is_data(frame, node) and attachment.arguments[1:]:
                 prefix = _UNKNOWN_PREFIX
             elif not isinstance(node, ir.Mapping) and "guards-router" in self._sorts(attachment):
@@ -145,19 +145,22 @@ class Routers:
     def _sorts(self, attachment: Attachment) -> frozenset[str]:
         return self._engine.vocabulary(attachment.frame.path).of_name(last_name(attachment.callee))
 
-    def _child(self, attachment: Attachment, node: ir.Expression, serving: set[Site]) -> Site | None:
+    def _children(self, attachment: Attachment, node: ir.Expression, serving: set[Site]) -> list[Site]:
+        """The routers that an argument may be: one that a factory returns, or each that a loop goes over."""
         frame = attachment.frame
-        if isinstance(node, ir.Mapping | ir.Sequence | ir.Constant):
-            return None
+        if isinstance(node, ir.Mapping | ir.Sequence | ir.Constant | ir.Closure):
+            return []
+        value = frame.evaluate(node)
         if "mounts-views" in self._sorts(attachment):
-            value = frame.evaluate(node)
             if own := class_of(value):
-                return Site(own.path, own.definition.at)
+                return [Site(own.path, own.definition.at)]
             for referent in value.referents:
                 if isinstance(referent, FunctionRef):
-                    return Site(referent.path, referent.function.at)
-        router = self.router_of(frame, node)
-        return router if router in serving else None
+                    return [Site(referent.path, referent.function.at)]
+        made = [self.router_of(each.frame, each.node) for each in makings_of(value)]
+        return [
+            each for each in dict.fromkeys([self.router_of(frame, node), *made]) if each and each in serving
+        ]
 
     def include(self, frame: Interpreter, call: ir.Call, prefix: str | None) -> bool:
         """Mount the routes that a call such as `path(prefix, include(...))` lists, if there are any."""
@@ -256,7 +259,7 @@ def is_under(path: str, pattern: str) -> bool:
     wanted = [part for part in pattern.split("/") if part and not part.endswith(("*", "*)"))]
     parts = [part for part in path.split("/") if part]
     return len(parts) >= len(wanted) and all(
-        part == other or other[0] in ":{<" for part, other in zip(parts, wanted, strict=False)
+        part in (other, "*") or other[0] in ":{<" for part, other in zip(parts, wanted, strict=False)
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from contract.outcome import Skip
 from domains.security.surface.checks import READING_METHODS, Guard, Proof, Site
 from domains.security.surface.trace import Trace
 from domains.security.surface.vocabulary import Vocabulary
+
+PARAMETER = re.compile(r"(?:<\w+:|\(\?P<|[:<{\[]\.*)(\w+)")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,13 +49,24 @@ class Route:
     @property
     def is_forgeable(self) -> bool:
         """Whether its framework leaves it to the application to stop cross-site requests."""
-        return "forgeable" in self.vocabulary.of_name(f"%style.{self.style}")
+        sorts = self.vocabulary.of_name(f"%style.{self.style}")
+        return "forgeable" in sorts or (
+            "forgeable-by-settings" in sorts and "settings" in self.application.marks
+        )
 
     @property
     def has_own_data(self) -> bool:
-        """Whether it takes a key or answers as an API does, as against showing a fixed page."""
-        is_api = "csrf-protection" in self.trace.marks and not self.trace.marks["csrf-protection"].path
-        return is_api or self.is_for_writing or any(reply.origins for reply in self.trace.replies)
+        """Whether it takes a key or is part of an API, as against showing a fixed page."""
+        return self.is_api or "uses-key" in self.trace.marks
+
+    @property
+    def is_api(self) -> bool:
+        """Whether its framework opens it to all unless it, or the project, names permissions."""
+        return "takes-default-permissions" in self.trace.marks
+
+    @property
+    def parameters(self) -> list[str]:
+        return PARAMETER.findall(self.path or "")
 
     def holds(self, site: Site) -> bool:
         (start, end), (first, last) = ir.offsets(self.site.at), ir.offsets(site.at)

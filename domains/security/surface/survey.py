@@ -66,6 +66,11 @@ def _route(
 ) -> Route:
     path = endpoint.site.path
     style = engine.unit(path)[2].styles.get(endpoint.style)
+    has_reply_schema = (
+        endpoint.has_reply_schema
+        or "shapes-replies" in engine.vocabulary(path).of_name(f"%style.{endpoint.style}")
+        or bool(style and style.validates and endpoint.function and endpoint.function.function.returns)
+    )
     names = [endpoint.path or "", endpoint.name]
     return Route(
         endpoint.path,
@@ -80,6 +85,5 @@ def _route(
         "public" in trace.marks
         or any(fnmatchcase(name, pattern) for name in names for pattern in settings.access.public),
         views.model(endpoint.view).subject if endpoint.view else "",
-        endpoint.has_reply_schema
-        or bool(endpoint.function and endpoint.function.function.returns and style and style.validates),
+        has_reply_schema,
     )

@@ -205,6 +205,8 @@ class Trace:
     # What is proved when the handler starts, and where it uses the caller's identity.
     on_entry: Checks = NOTHING_PROVED
     caller_uses: list[tuple[Site, Checks]] = field(default_factory=list)
+    # Guards that turn strangers away on some paths, which may or may not be this route's.
+    partial_guards: set[Guard] = field(default_factory=set)
     # What the handler reads from the request, and nothing put there; and what guards did put there.
     expected: dict[str, Site] = field(default_factory=dict)
     provided: set[str] = field(default_factory=set)
@@ -222,6 +224,7 @@ class Trace:
             gates=list(self.gates),
             password_checks=[check for check in self.password_checks if not check.left],
             provided=set(self.provided),
+            partial_guards=set(self.partial_guards),
             marks={sort: site for sort, site in self.marks.items() if sort != "location"},
             methods=self.methods,
         )
@@ -260,7 +263,7 @@ class Trace:
         """The private fields of a record that go out in some reply."""
 
         sent = {origin.name for reply in self.replies for origin in reply.verbatim if origin.record is read}
-        return sorted(name for name in sent if of_word(name) & {"private", "password"})
+        return sorted(name for name in sent if of_word(name) & {"private", "password", "secret"})
 
     def settle_reads(self) -> None:
         """A read does no harm until its record is sent, so what guards it is what holds by then."""

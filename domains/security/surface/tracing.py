@@ -20,8 +20,9 @@ from domains.security.surface.walk.walker import Walker
 from domains.security.surface.wiring import last_name
 from domains.security.taint.referents import ClassRef
 
-# A view that takes default permissions checks the token of any session that it accepts.
-_OWN_CSRF_CHECK = Stage(Guard(Form.PROJECT, "", Site("", 0)), Meaning("csrf_protect"))
+_API_VIEW = Stage(Guard(Form.PROJECT, "", Site("", 0)), Meaning("%api"))
+
+_OPEN_ON_PURPOSE = Stage(Guard(Form.PROJECT, "", Site("", 1)), Meaning("%open"))
 
 
 @dataclass(eq=False, slots=True)
@@ -84,7 +85,8 @@ class Tracer:
                 for stage in self._defaults.permissions[self._defaults.application_of(path)]
                 if "permissions" not in sorts or "throttle" in vocabulary.of_word(stage.credit.name)
             ]
-            chain.append(_OWN_CSRF_CHECK)
+            chain.append(_API_VIEW)
+            chain += [_OPEN_ON_PURPOSE] if own and self._views.protection(own).waives_permissions else []
         return chain, misplaced
 
     def _resume(self, passage: _Passage, endpoint: Endpoint) -> Walker:
@@ -150,6 +152,7 @@ class Tracer:
 
         def run(walk: Walker, handler: Meaning) -> None:
             walk.handler, walk.trace.on_entry = function, walk.proved
+            walk.method = endpoint.methods[0] if len(endpoint.methods) == 1 and not endpoint.view else None
             if endpoint.decorators:
                 handler = calls.decorated(walk, handler.routines[0], *endpoint.decorators)
             walk.call(handler, stages.handler_arguments(walk, function, walk.style))
@@ -157,7 +160,7 @@ class Tracer:
 
         if endpoint.view:
             return self._in_view(passage, endpoint, function, endpoint.handler, run)
-        key = endpoint.handler, endpoint.path
+        key = endpoint.handler, endpoint.path, endpoint.methods
         return self._step(passage, key, endpoint, lambda walk: run(walk, endpoint.handler))
 
     def _provided(self, passage: _Passage, endpoint: Endpoint) -> Trace:
@@ -199,8 +202,8 @@ def _run_hook(stage: Stage) -> Callable[[Walker, Meaning], None]:
 
 def _find_records(own: ClassRef, name: str) -> Callable[[Walker], None]:
     def run(walk: Walker) -> None:
+        walk.in_handler = True
         found = calls.call_method(walk, receiver_for(own), name, Arguments([], {}))
-        is_tied = any(operation.is_tied for operation in walk.trace.operations)
-        walk.carried[f"self.{name}"] = Meaning(origins=members.CALLER) if is_tied else found
+        walk.carried[f"self.{name}"] = Meaning(origins=members.CALLER) if walk.trace.caller_uses else found
 
     return run

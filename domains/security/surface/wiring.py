@@ -47,9 +47,13 @@ class Making(Api):
         return Site(self.frame.path, self.node.at)
 
 
-def making_of(value: Value) -> Making | None:
+def makings_of(value: Value) -> list[Making]:
     made = value.field(_MADE)
-    return next((other for other in made.referents if isinstance(other, Making)), None) if made else None
+    return [each for each in made.referents if isinstance(each, Making)] if made else []
+
+
+def making_of(value: Value) -> Making | None:
+    return next(iter(makings_of(value)), None)
 
 
 class Registration(NamedTuple):

@@ -14,7 +14,6 @@ from contract.wording import count
 from domains.security.detectors.oracle import exposure, forgery, identities, logins, mediation, uploads
 from domains.security.detectors.oracle.flaw import Flaw
 from domains.security.detectors.oracle.habits import Habits
-from domains.security.detectors.oracle.tables import Tables
 from domains.security.settings import SecuritySettings
 from domains.security.surface.routes import Application, Route
 from domains.security.surface.survey import surface_of
@@ -43,7 +42,7 @@ def _flaws(target: Target, routes: list[Route]) -> Iterator[Flaw]:
     for route in routes:
         applications[route.application].append(route)
     for own_routes in applications.values():
-        habits = Habits(own_routes, Tables(target, own_routes))
+        habits = Habits(target, own_routes)
         for judge in _JUDGES:
             yield from judge(habits)
 

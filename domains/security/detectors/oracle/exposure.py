@@ -1,4 +1,4 @@
-"""Find responses that carry a stored password, or other people's private fields."""
+"""Find responses that carry a stored password, or private numbers in full."""
 
 from __future__ import annotations
 
@@ -23,18 +23,12 @@ def _exposed(habits: Habits, reply: Reply, origin: Origin) -> str | None:
     record = origin.record
     if record is None:
         return None
-    is_someone_elses = not record.is_tied and not proves(reply.proved, Proof.AUTHORIZED)
+    # Those with a role may need to see a card number or the like. Nobody needs to see a password.
+    sorts = ["password"] if proves(reply.proved, Proof.ROLE) else ["password", "private"]
     table = f"`{record.subject}`" if record.subject else "a record"
     if origin.name:
-        words = habits.of_word(origin.name)
-        return (
-            f"the `{origin.name}` of {table}"
-            if "password" in words or ("private" in words and is_someone_elses)
-            else None
-        )
+        return None if habits.of_word(origin.name).isdisjoint(sorts) else f"the `{origin.name}` of {table}"
     if record.is_narrowed or "hides-fields" in habits.marks:
         return None
-    field = habits.tables.field(record, "password") or (
-        is_someone_elses and habits.tables.field(record, "private")
-    )
+    field = next(filter(None, (habits.tables.field(record, sort) for sort in sorts)), None)
     return f"the whole of {table}, with its `{field}`" if field else None

@@ -17,7 +17,11 @@ _MOST_EXAMPLES = 3
 def judge(habits: Habits) -> Iterator[Flaw]:
     unprotected: list[tuple[Route, Operation]] = []
     for route in habits.routes:
-        changes = [each for each in habits.changes(route) if _rides_on_cookie(habits, route, each)]
+        changes = [
+            each
+            for each in habits.changes(route)
+            if _rides_on_cookie(habits, each) and _is_worth_forging(each)
+        ]
         if not changes or not _can_be_sent_by_form(habits, route):
             continue
         marks = {**habits.marks, **route.trace.marks}
@@ -44,7 +48,12 @@ def judge(habits: Habits) -> Iterator[Flaw]:
         yield _absent(habits, unprotected)
 
 
-def _rides_on_cookie(habits: Habits, route: Route, operation: Operation) -> bool:
+def _is_worth_forging(operation: Operation) -> bool:
+    """To add a record of which the request decides nothing does no harm."""
+    return operation.action is not Action.CREATE or any(column.origins for column in operation.values)
+
+
+def _rides_on_cookie(habits: Habits, operation: Operation) -> bool:
     channels = {check.channel for check in operation.proved if check.proof is Proof.AUTHENTICATED}
     if not channels or channels & {"token", "password"}:
         return False

@@ -8,16 +8,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from contract.target import Target
 from domains.security.detectors.oracle.flaw import Evidence
 from domains.security.detectors.oracle.tables import Tables, table_of
 from domains.security.surface.checks import Proof, Site, proves
-from domains.security.surface.routes import Route
+from domains.security.surface.routes import PARAMETER, Route
 from domains.security.surface.trace import Action, Operation, input_names
 from domains.security.surface.walk.members import spelt
 
 _USUAL_SHARE = 0.7
 _MOST_EXAMPLES = 3
-_PARAMETER = re.compile(r"[:<{\[(](?:\?P<|\w+:(?=\w+>))?(\w+)")
+
 _WORD = re.compile(r"[\w-]+")
 
 
@@ -40,12 +41,11 @@ class Precedent(NamedTuple):
     def share(self) -> float:
         return len(self.guarded) / self.total
 
-    @property
-    def sentence(self) -> str:
+    def says(self, one: str = "has one", many: str = "have one") -> str:
         kind = self.likeness.kind.format(self.likeness.name)
         if self.total == 1:
-            return f"the other route {kind} has one"
-        return f"{len(self.guarded)} of the {self.total} other routes {kind} have one"
+            return f"the other route {kind} {one}"
+        return f"{len(self.guarded)} of the {self.total} other routes {kind} {many}"
 
     def evidence(self, proof: Proof) -> Evidence:
         return [_example(route, proof) for route in self.guarded[:_MOST_EXAMPLES]]
@@ -58,21 +58,32 @@ def _example(route: Route, proof: Proof) -> tuple[Site, str]:
     return guard.site, f"{route.label} is guarded " + (f"by `{guard.name}`" if guard.name else "here")
 
 
+def working_on(operation: Operation) -> Likeness:
+    verb = {Action.READ: "reading", Action.CREATE: "creating"}.get(operation.action, "changing")
+    return Likeness(f"{verb} `{{}}`", table_of(operation))
+
+
 def has(route: Route, proof: Proof) -> bool:
     return proves(route.trace.proved, proof)
 
 
+def keeps_to_own(route: Route) -> bool:
+    """Whether the caller's right to the very record is checked."""
+    is_checked = any(check.proof is Proof.AUTHORIZED and check.about for check in route.trace.proved)
+    return is_checked or any(each.is_tied and each.chosen_by for each in route.trace.operations)
+
+
 def is_mediated(route: Route) -> bool:
     """Whether something decides which records the caller gets at."""
-    return has(route, Proof.AUTHORIZED) or any(
-        each.is_tied and each.chosen_by for each in route.trace.operations
-    )
+    return has(route, Proof.AUTHORIZED) or keeps_to_own(route)
 
 
 class Habits:
-    def __init__(self, routes: list[Route], tables: Tables) -> None:
+    def __init__(self, target: Target, routes: list[Route]) -> None:
         self.routes = routes
-        self.tables = tables
+        self.tables = Tables(target, routes)
+        # Fixtures and examples are held to their neighbours' habits only, not to the application's.
+        self.sources = {route.site.path for route in routes if target.files[route.site.path].role == "source"}
         self.marks = routes[0].application.marks
         self.of_word = routes[0].vocabulary.of_word
         self.effects = functools.cache(self._effects)
@@ -89,6 +100,14 @@ class Habits:
     @functools.cached_property
     def guarded(self) -> list[Route]:
         return [route for route in self.routes if route.guards]
+
+    @functools.cached_property
+    def guards_few_writes(self) -> bool:
+        """Whether it guards some routes, and so few that change data that it has no habit to go by."""
+        writers = [
+            bool(route.guards) for route in self.routes if self.changes(route) and not self.is_public(route)
+        ]
+        return bool(self.guarded) and sum(writers) < _USUAL_SHARE * len(writers)
 
     @functools.cached_property
     def has_accounts(self) -> bool:
@@ -109,7 +128,7 @@ class Habits:
         }
 
     def words_of(self, route: Route) -> list[str]:
-        return [*_WORD.findall(_PARAMETER.sub("", route.path or "")), route.handler]
+        return [*_WORD.findall(PARAMETER.sub("", route.path or "")), route.handler]
 
     def is_called(self, route: Route, sort: str) -> bool:
         return any(sort in self.of_word(word) for word in self.words_of(route))
@@ -122,14 +141,21 @@ class Habits:
             word not in self._guarded_words for word in self.words_of(route) if "public" in self.of_word(word)
         ):
             return True
+        if not route.guards and any("credential" in self.of_word(name) for name in route.parameters):
+            return True
         creates_account = any(
             each.action is Action.CREATE and self.tables.holds_accounts(each) for each in self.changes(route)
         )
-        return creates_account and not self._has_named_sign_up and not self.is_called(route, "privileged")
+        return (
+            creates_account
+            and route.site.path not in self._sign_up_files
+            and not self.is_called(route, "privileged")
+        )
 
     @functools.cached_property
-    def _has_named_sign_up(self) -> bool:
-        return any(self.is_called(route, "sign-up") for route in self.routes)
+    def _sign_up_files(self) -> set[str]:
+        """Beside a route that is named for signing up, another that makes accounts is for something else."""
+        return {route.site.path for route in self.routes if self.is_called(route, "sign-up")}
 
     @functools.cached_property
     def _guarded_words(self) -> set[str]:
@@ -148,30 +174,36 @@ class Habits:
     def neighbourhood(self, route: Route) -> Iterator[Likeness]:
         """The routes that work on the same tables, that share a parent path, and that share a file."""
         writes = bool(self.changes(route)) or route.is_for_writing
-        for table in dict.fromkeys(table_of(each) for each in self.changes(route) or self.effects(route)):
-            if table:
-                yield Likeness("that change `{}`" if writes else "that read `{}`", table)
-        if parent := (route.path or "").rstrip("/").rpartition("/")[0]:
+        yield from (
+            working_on(each)
+            for each in (self.changes(route) or self.effects(route))[:1]
+            if each.subject.isidentifier()
+        )
+        if route.is_api:
+            yield Likeness("of the API", "")
+        parent = (route.path or "").rstrip("/").rpartition("/")[0]
+        if parent and "root-of-api" not in self.of_word(parent.rpartition("/")[2]):
             yield Likeness("under {}", parent, writes)
         yield Likeness("in {}", route.site.path, writes)
 
     def parameters(self, route: Route) -> Iterator[Likeness]:
         """The routes that are handed the same kind of key."""
         path = route.path or ""
-        if first := _PARAMETER.search(path):
+        if first := PARAMETER.search(path):
             yield Likeness("under {}", path[: first.end()] + path[first.end() :].partition("/")[0])
         checked = [name for check in route.trace.proved for name in check.about]
         used = [name for each in route.trace.operations for name in input_names(each.key_origins)]
-        for name in sorted({*checked, *used, *(spelt(each) for each in _PARAMETER.findall(path))}):
+        for name in sorted({*checked, *used, *map(spelt, route.parameters)}):
             if "foreign-key" in self.of_word(name):
-                yield Likeness("that take `{}`", name)
+                yield Likeness("taking `{}`", name)
 
     @functools.cached_property
     def _groups(self) -> dict[Likeness, list[Route]]:
         groups: dict[Likeness, list[Route]] = defaultdict(list)
         for route in {(route.site, route.handler): route for route in reversed(self.routes)}.values():
             if route.guards or (not self.is_public(route) and self.effects(route)):
-                for likeness in {*self.neighbourhood(route), *self.parameters(route)}:
+                tables = [working_on(each) for each in self.effects(route) if each.chosen_by]
+                for likeness in {*self.neighbourhood(route), *self.parameters(route), *tables}:
                     groups[likeness].append(route)
         return groups
 

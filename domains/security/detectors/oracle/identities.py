@@ -9,7 +9,7 @@ from domains.security.detectors.oracle.habits import Habits, has
 from domains.security.detectors.oracle.objects import picked_freely
 from domains.security.surface.checks import Proof, proves
 from domains.security.surface.routes import Route
-from domains.security.surface.trace import Caching, Source, comes_from, inputs_in
+from domains.security.surface.trace import Caching, Source, comes_from, input_names, inputs_in
 
 _CHANNELS = {"route": "path's", "query": "query's", "body": "body's", "cookie": "cookie", "header": "header"}
 
@@ -43,7 +43,7 @@ def _other_record(habits: Habits, route: Route) -> Iterator[Flaw]:
         checks = [check for check in operation.proved if check.proof is Proof.AUTHORIZED]
         checked = {name for check in checks for name in check.about}
         linked = {name for check in operation.proved if check.proof is Proof.LINKED for name in check.about}
-        is_covered = not operation.chosen_by.isdisjoint(checked | linked) or "" in checked
+        is_covered = not input_names(operation.key_origins).isdisjoint(checked | linked) or "" in checked
         if checked and not is_covered and not proves(operation.proved, Proof.ROLE):
             check = min((check for check in checks if check.about), key=lambda check: check.guard)
             message = (

@@ -21,7 +21,7 @@ def judge(habits: Habits) -> Iterator[Flaw]:
         for operation in habits.changes(route):
             for column in operation.values:
                 yield from _fast_hash(habits, route, column.origins)
-                if _is_clear_password(habits, operation, column):
+                if table_of(operation) not in in_clear and _is_clear_password(habits, operation, column):
                     in_clear.add(table_of(operation))
                     message = f"{route.label} stores the password as the client sent it."
                     yield Flaw("cleartext-password", route, operation.site, message)
@@ -36,7 +36,7 @@ def _unthrottled(habits: Habits, route: Route) -> Iterator[Flaw]:
         # Whoever must be signed in first, as to change a password, is no stranger who guesses.
         if not proves(check.proved, Proof.AUTHENTICATED):
             message = f"{route.label} checks a password, and nothing limits how often."
-            site = check.entry if check.entry and route.holds(check.entry) else route.site
+            site = check.entry if check.entry and route.holds(check.entry) else check.site
             yield Flaw(
                 "unthrottled-login", route, site, message, [(check.site, "the password is checked here")]
             )

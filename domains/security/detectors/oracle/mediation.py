@@ -78,26 +78,33 @@ def _is_compelling(precedent: Precedent | None) -> bool:
 
 
 def _missing_authentication(habits: Habits, route: Route) -> Flaw | None:
-    if not habits.has_accounts or habits.is_public(route):
+    if not habits.has_accounts or route.trace.partial_guards or habits.is_public(route):
         return None
     exposed = [each for each in habits.effects(route) if not proves(each.proved, Proof.AUTHENTICATED)]
     exposed = [each for each in exposed if not proves(each.proved, Proof.AUTHORIZED)]
     changes = [each for each in exposed if each.action is not Action.READ]
     precedent = _like_routes(habits, route, Proof.AUTHENTICATED, 1 if changes else 2)
     reliance = _reliance(habits, route)
+    if not reliance and "csrf-exempt" in route.trace.marks and "uuid:" in (route.path or ""):
+        # Another service calls back at an address that only it was told.
+        return None
     serves_strangers = "asks-who" in route.trace.marks and not changes
     if precedent and exposed and not serves_strangers:
         return _unauthenticated(route, (changes or exposed)[0], precedent, reliance)
     if reliance and (_is_compelling(precedent) or (precedent and not has(route, Proof.AUTHORIZED))):
         assert precedent is not None
-        message = f"{route.label} relies on knowing its caller and has no guard; {precedent.sentence}."
+        message = f"{route.label} relies on knowing its caller and has no guard; {precedent.says()}."
         evidence = [*reliance, *precedent.evidence(Proof.AUTHENTICATED)]
         return Flaw("missing-authentication", route, _site(route, reliance[0][0]), message, evidence, 0.8)
     if precedent and _is_compelling(precedent) and route.has_own_data and not serves_strangers:
-        message = f"{route.label} has no guard; {precedent.sentence}."
+        message = f"{route.label} has no guard; {precedent.says()}."
         evidence = list(precedent.evidence(Proof.AUTHENTICATED))
         return Flaw("missing-authentication", route, route.site, message, evidence, 0.7)
-    if not objects.judge_route(habits, route) and (grave := _grave(habits, route, exposed)):
+    if (
+        route.site.path in habits.sources
+        and not objects.judge_route(habits, route)
+        and (grave := _grave(habits, route, exposed))
+    ):
         return _unauthenticated(route, grave, None, reliance)
     return None
 
@@ -119,7 +126,9 @@ def _grave(habits: Habits, route: Route, exposed: list[Operation]) -> Operation 
         if operation.action is Action.READ:
             is_grave = bool(route.trace.secrets_sent(operation, habits.of_word))
         else:
-            is_grave = operation.action in (Action.UPDATE, Action.DELETE, Action.RUN) or bool(habits.guarded)
+            is_grave = (
+                operation.action in (Action.UPDATE, Action.DELETE, Action.RUN) or habits.guards_few_writes
+            )
         if is_grave:
             return operation
     return None
@@ -128,7 +137,7 @@ def _grave(habits: Habits, route: Route, exposed: list[Operation]) -> Operation 
 def _unauthenticated(
     route: Route, operation: Operation, precedent: Precedent | None, reliance: Evidence
 ) -> Flaw:
-    reason = precedent.sentence if precedent else "the application has accounts"
+    reason = precedent.says() if precedent else "the application has accounts"
     evidence = [(operation.site, operation.phrase), *reliance]
     evidence += precedent.evidence(Proof.AUTHENTICATED) if precedent else []
     message = f"{route.label} {operation.phrase} with no guard; {reason}."
@@ -149,9 +158,10 @@ def _missing_authorization(habits: Habits, route: Route) -> Flaw | None:
         for each in habits.effects(route)
         if not each.is_tied and not proves(each.proved, Proof.AUTHORIZED) and not _is_identity(each)
     ]
-    is_privileged = habits.is_called(route, "privileged")
+    has_data = exposed or any(reply.origins and not reply.refuses for reply in route.trace.replies)
+    is_privileged = bool(has_data) and habits.is_called(route, "privileged")
     proof, precedent = Proof.AUTHORIZED, None
-    if not is_mediated(route):
+    if not is_mediated(route) and not any(each.is_tied for each in habits.effects(route)):
         precedent = habits.precedent(route, habits.parameters(route), is_mediated, 3)
     if precedent is None and (exposed or is_privileged):
         proof, precedent = Proof.ROLE, _like_routes(habits, route, Proof.ROLE, 1 if is_privileged else 2)
@@ -168,7 +178,7 @@ def _missing_authorization(habits: Habits, route: Route) -> Flaw | None:
     )
     deed = operation.phrase if operation else "answers"
     message = (
-        f"{route.label} {deed} for any signed-in caller, with no check of permission; {precedent.sentence}."
+        f"{route.label} {deed} for any signed-in caller, with no check of permission; {precedent.says()}."
     )
     evidence = [*([(operation.site, deed)] if operation else []), *precedent.evidence(proof)]
     site = _site(route, operation.entry) if operation else route.site

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from domains.security.detectors.oracle.flaw import Evidence, Flaw
-from domains.security.detectors.oracle.habits import Habits, Likeness, has, is_mediated
-from domains.security.detectors.oracle.tables import table_of
+from domains.security.detectors.oracle.habits import Habits, has, keeps_to_own, working_on
 from domains.security.surface.checks import Proof, proves
 from domains.security.surface.routes import Route
-from domains.security.surface.trace import Action, Operation
+from domains.security.surface.trace import Action, Operation, Source, comes_from
 
 
 def judge_route(habits: Habits, route: Route) -> Flaw | None:
-    if not habits.has_accounts:
+    if not habits.has_accounts or (route.trace.partial_guards and not route.guards):
         return None
     operations = sorted(picked_freely(habits, route), key=lambda each: each.action is Action.READ)
     for operation in operations:
@@ -20,9 +19,8 @@ def judge_route(habits: Habits, route: Route) -> Flaw | None:
         ):
             lookup = operation.lookup or operation
             keys = " and ".join(f"`{name}`" for name in sorted(operation.chosen_by))
-            message = (
-                f"{route.label} {operation.phrase} by the client's {keys}, whoever's it is; {reason[0]}."
-            )
+            deed = f"{route.label} {operation.phrase} by the client's {keys}"
+            message = f"{deed}, with no tie to the caller; {reason[0]}."
             site = lookup.entry if route.holds(lookup.entry) else route.site
             if _trusts_stated_owner(habits, route):
                 message = f"{route.label} compares the record's owner with a value that the client sent."
@@ -48,7 +46,8 @@ def picked_freely(habits: Habits, route: Route) -> list[Operation]:
         and each.chosen_by
         and not each.involves_caller
         and not each.chosen_by <= tied
-        and _is_by_key(habits, each)
+        and (_is_by_key(habits, each) or route.trace.secrets_sent(each, habits.of_word))
+        and not any(comes_from(key.origins, Source.RECORD) for key in each.keys)
     ]
 
 
@@ -66,11 +65,8 @@ def _why_owned(habits: Habits, route: Route, operation: Operation) -> tuple[str,
         return None
     if is_read and (secrets := route.trace.secrets_sent(operation, habits.of_word)):
         return f"it sends `{secrets[0]}`", ()
-    likeness = Likeness("that read `{}`" if is_read else "that change `{}`", table_of(operation))
-    if precedent := habits.precedent(route, [likeness], is_mediated, 1 + is_read):
-        return precedent.sentence.replace("have one", "check").replace(
-            "has one", "checks"
-        ), precedent.evidence(Proof.AUTHORIZED)
+    if precedent := habits.precedent(route, [working_on(operation)], keeps_to_own, 1 + is_read):
+        return precedent.says("checks that", "check that"), precedent.evidence(Proof.AUTHORIZED)
     if is_read and (habits.is_on_show(operation) or tables.holds_accounts(operation)):
         return None
     if owner := tables.field(operation, "owner"):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from contract.code import ir
 from domains.security.surface.checks import GUARDING, Form, Guard, Site, on_all
 from domains.security.surface.trace import Source
-from domains.security.surface.walk import library, members, memory, queries, replies
+from domains.security.surface.walk import conditions, library, members, memory, queries, replies
 from domains.security.surface.walk.globals import class_of
 from domains.security.surface.walk.meanings import (
     NEXT,
@@ -25,6 +25,7 @@ from domains.security.surface.walk.meanings import (
     derived,
     holding,
     join,
+    origins_of,
 )
 from domains.security.surface.walk.state import Arguments, Walk
 from domains.security.surface.wiring import last_name
@@ -35,6 +36,7 @@ MOST_CALLS = 1500
 _MOST_DEPTH = 12
 # A call that is given nothing of the request's can still reach it through a global, or change data.
 _MOST_IDLE_DEPTH = 2
+_TELLING_WORDS = ("credential", "password", "guard", "permission", "principal")
 _ASYNCHRONOUS = re.compile(rb"(?:\w+\s+){0,2}async\b")
 
 
@@ -60,7 +62,7 @@ def call(walk: Walk, callee: Meaning, arguments: Arguments) -> Meaning:
 def _promise(walk: Walk, executor: Meaning) -> Meaning:
     """What follows a promise runs where it was resolved, as a handler runs where its guard passed."""
     before, outer, walk.passes = walk.proved, walk.passes, []
-    call(walk, executor, Arguments([Meaning(NEXT, truth=True), UNKNOWN], {}))
+    call(walk, executor, Arguments([Meaning(NEXT, truth=True), Meaning("%reject")], {}))
     walk.proved, walk.is_live, walk.passes = before | on_all(walk.passes), True, outer
     return walk.carried.pop("%passed", UNKNOWN)
 
@@ -215,6 +217,9 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
         if not any(isinstance(statement, ir.Return) for statement in definition.body):
             walk.prove(checks)
         return Meaning(if_true=checks)
+    words = walk.vocabulary.of_word(definition.name)
+    if "gets-setting" in words:
+        return members.SETTING
     if "throttle" in walk.vocabulary.of_word(definition.symbol):
         walk.mark("throttle")
         if not routine.wraps and function != walk.handler:
@@ -224,6 +229,7 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
     if _is_abstract(definition) or not _is_worth_entering(walk, routine, function, arguments):
         return derived(arguments.all)
     walk.calls_made += 1
+    weighed = len(walk.weighed)
     is_handler = function == walk.handler
     scope = Scope(function.path, function, outer=routine.scope, replies=is_handler)
     scope.is_handler = is_handler or bool(routine.scope and routine.scope.is_handler)
@@ -244,6 +250,8 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
     walk.in_handler, walk.entry = was_in_handler, entry
     walk.last_exits = scope.exits
     result = rejoin(walk, scope.exits)
+    if words >= {"question", "permission"} and not is_handler:
+        result = conditions.as_permission(walk, result, frozenset(walk.weighed[weighed:]), arguments)
     gained = walk.proved - before
     answers = [check for check in gained | result.if_true | result.if_false if check.proof in GUARDING]
     if answers and not is_handler and not routine.wraps and _is_asynchronous(walk, function):
@@ -269,7 +277,10 @@ def _is_worth_entering(walk: Walk, routine: Routine, function: FunctionRef, argu
         return False
     given = [*arguments.all, routine.receiver or UNKNOWN]
     depth = len(walk.stack) - (walk.stack.index(walk.handler) if walk.handler in walk.stack else 0)
-    return routine.scope is not None or depth <= _MOST_IDLE_DEPTH or any(map(_is_of_interest, given))
+    if routine.scope is not None or depth <= _MOST_IDLE_DEPTH or any(map(_is_of_interest, given)):
+        return True
+    words = walk.vocabulary.of_word(function.function.name) | conditions.sorts_of(walk, origins_of(given))
+    return not words.isdisjoint(_TELLING_WORDS)
 
 
 def _is_of_interest(value: Meaning) -> bool:

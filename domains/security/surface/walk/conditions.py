@@ -13,10 +13,18 @@ from domains.security.surface.checks import (
     Proof,
     proves,
 )
-from domains.security.surface.trace import Claim, Comparison, Origins, Source, comes_from, inputs_in
+from domains.security.surface.trace import (
+    Claim,
+    Comparison,
+    Origins,
+    Source,
+    comes_from,
+    input_names,
+    inputs_in,
+)
 from domains.security.surface.walk import members
-from domains.security.surface.walk.meanings import SESSION, UNKNOWN, Meaning, constant, derived
-from domains.security.surface.walk.state import Walk
+from domains.security.surface.walk.meanings import SESSION, UNKNOWN, Meaning, constant, derived, origins_of
+from domains.security.surface.walk.state import Arguments, Walk
 from domains.security.taint.values import NO_CONSTANT
 
 _NO_PROOFS = NOTHING_PROVED, NOTHING_PROVED
@@ -53,9 +61,11 @@ def as_test(walk: Walk, value: Meaning) -> Meaning:
         result, proved = value.awaited
         walk.note_lapse(Fault.NOT_AWAITED, proved | result.if_true | result.if_false)
         return Meaning(truth=True)
-    if not value.origins:
-        return _as_switch(walk, value) if value.name else value
     walk.tested.update([(origin.source, origin.name) for origin in value.origins if origin.intact])
+    if is_setting(value) or not value.origins:
+        return _as_switch(walk, value) if value.name else value
+    walk.weighed += [check for check in value.if_true | value.if_false if check.proof is Proof.AUTHORIZED]
+
     if walk.in_handler and proves(value.if_true | value.if_false, Proof.ANONYMOUS):
         walk.mark("asks-who")
     inputs = inputs_in(value.origins)
@@ -65,6 +75,10 @@ def as_test(walk: Walk, value: Meaning) -> Meaning:
     if sent and "privileged" in sorts_of(walk, sent) and not value.if_false:
         return replace(value, if_true=value.if_true | claimed_role(walk, sent))
     return value
+
+
+def is_setting(value: Meaning) -> bool:
+    return bool(value.origins) and all([origin.source is Source.SETTING for origin in value.origins])
 
 
 def _as_switch(walk: Walk, value: Meaning) -> Meaning:
@@ -213,15 +227,29 @@ def password_proofs(walk: Walk, comparison: Comparison) -> tuple[Checks, Checks]
     return walk.checks(Proof.AUTHENTICATED, channel="password"), walk.checks(Proof.WRONG_PASSWORD)
 
 
+def as_permission(walk: Walk, answer: Meaning, weighed: Checks, arguments: Arguments) -> Meaning:
+    """A team's question of permission may also say yes on other grounds, such as that a record is public."""
+
+    is_open = answer.truth is None and not proves(answer.if_true | answer.if_false, Proof.AUTHORIZED)
+    if not (is_open and weighed):
+        return answer
+    checks = {check._replace(about=check.about | input_names(origins_of(arguments.all))) for check in weighed}
+    return replace(answer, if_true=answer.if_true | checks)
+
+
 def proved_by_denial(walk: Walk, test: Meaning, denied_on: bool) -> Checks:
     """One side of a test denies access. If it is not known what the test asks, passing it is a guard."""
     passed = test.proofs(not denied_on)
     if _is_guarding(passed) or proves(passed, Proof.CLAIMED_ROLE):
         return NOTHING_PROVED
-    if _is_guarding(test.proofs(denied_on)):
-        walk.note_lapse(Fault.INVERTED, test.proofs(denied_on))
+    turned_away = test.proofs(denied_on)
+    # That a field of the caller is set, such as `banned`, shows only in passing that there is a caller.
+    if proves(turned_away, Proof.AUTHORIZED) or (
+        _is_guarding(turned_away) and proves(passed, Proof.ANONYMOUS)
+    ):
+        walk.note_lapse(Fault.INVERTED, turned_away)
         return NOTHING_PROVED
-    if proves(passed, Proof.ANONYMOUS):
+    if proves(passed, Proof.ANONYMOUS) or _is_guarding(turned_away):
         return NOTHING_PROVED
     if comes_from(test.origins, Source.CALLER):
         proof = Proof.AUTHORIZED if proves(walk.proved, Proof.AUTHENTICATED) else Proof.AUTHENTICATED

@@ -43,7 +43,9 @@ def call(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> Meaning
     """`name` is the callee's qualified name, and `owner` what it is a member of."""
     sorts = walk.vocabulary.of_name(name)
     words = walk.vocabulary.of_word(name.rpartition(".")[2])
-    for mark in _MARKS & (sorts | (words & {"throttle"})):
+    for mark in _MARKS & (
+        sorts | (words & {"throttle", "csrf-protection"} if not walk.in_handler else words & {"throttle"})
+    ):
         if mark != "checks-file" or _holds_file([owner, *arguments.all]):
             walk.mark(mark)
     if name == NEXT or "passes" in sorts:
@@ -99,7 +101,12 @@ def _known(
     if "rows" in sorts:
         return owner if owner.query else walk.carried.get("%rows", UNKNOWN)
     if "preserves" in sorts and "verifies" not in sorts:
-        kept = owner if owner.origins or owner.constant is not UNKNOWN.constant else first
+        is_method = (
+            owner.origins or owner.constant is not UNKNOWN.constant or ("." in name and not first.origins)
+        )
+        kept = owner if is_method and not first.fields else first
+        if kept.query and "prints" in sorts:
+            return derived([kept])
         keeps_fields = kept.query or "keeps-fields" in sorts
         return replace(kept, truth=None, may_be_absent=False, fields=kept.fields if keeps_fields else None)
     if "casts" in sorts and positions:
@@ -111,6 +118,9 @@ def _known(
         if len(positions) == 1 and first.query and not arguments.keywords:
             return first
         return replace(holding(dict(enumerate(arguments.all))), verdict=verdict) if arguments.all else owner
+    if "mapping" in sorts and first.query and len(positions) > 1:
+        first.query.values += queries.columns(positions[1])
+        return first
     if "mapping" in sorts:
         return holding(dict([*(first.fields or {}).items(), *arguments.keywords.items()]), positions)
     if "opaque" in sorts:
@@ -184,7 +194,8 @@ def _effect(
     elif "runs" in sorts or "wipes" in sorts:
         action = Action.RUN if "runs" in sorts else Action.DELETE
         subject = "a command" if "runs" in sorts else "the database"
-        queries.perform(walk, queries.begin(walk, action, Meaning(subject=subject)))
+        operation = queries.perform(walk, queries.begin(walk, action, Meaning(subject=subject)))
+        operation.values = [Column("", origins_of(arguments.all))]
     elif "writes-file" in sorts or ("saves-upload" in sorts and _holds_file([owner])):
         _write_file(walk, sorts, arguments)
     elif "caches" in sorts and len(arguments.positions) > 1:
@@ -241,7 +252,7 @@ def _unknown(walk: Walk, words: frozenset[str], owner: Meaning, name: str, argum
     is_given_password = "password" in conditions.sorts_of(walk, origins_of(given))
     if words >= {"password", "question"} and is_given_password and (owner.query or len(given) > 1):
         return _identity(walk, frozenset({"checks-password"}), owner, name, arguments) or result
-    if "role" in words and comes_from(owner.origins, Source.CALLER) and not inputs_in(origins):
+    if words & {"role", "permission"} and comes_from(owner.origins, Source.CALLER) and not inputs_in(origins):
         return replace(result, if_true=walk.role_checks())
     if owner.query or owner.name == STORE:
         return _own_query(walk, owner, arguments) or result

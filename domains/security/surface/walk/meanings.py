@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.checks import NOTHING_PROVED, Checks, Guard, on_all
+from domains.security.surface.checks import NOTHING_PROVED, Checks, Guard, Proof, on_all, proves
 from domains.security.surface.trace import Model, Operation, Origin, Origins
 from domains.security.taint.referents import FunctionRef
 from domains.security.taint.values import NO_CONSTANT, Missing, Value
@@ -42,6 +42,8 @@ class Meaning(msgspec.Struct, frozen=True, eq=False):
     if_false: Checks = NOTHING_PROVED
     # For a response or an exception: that it is a refusal, and whether it is one of access.
     verdict: Checks = NOTHING_PROVED
+    # For one of several responses: what is proved if it is not a refusal.
+    if_granted: Checks = NOTHING_PROVED
     # The engine's value, for a module, class or object of the project.
     code: Value | None = None
     routines: tuple[Routine, ...] = ()
@@ -173,6 +175,13 @@ def join(paths: list[Path], depth: int = 0) -> Meaning:
         if_true=on_all([proved | value.if_true for proved, value in paths if value.truth is not False]),
         if_false=on_all([proved | value.if_false for proved, value in paths if value.truth is not True]),
         verdict=on_all([value.verdict for value in present]),
+        if_granted=on_all(
+            [
+                proved | value.if_granted
+                for proved, value in paths
+                if not proves(proved | value.verdict, Proof.REFUSED)
+            ]
+        ),
         routines=tuple(dict.fromkeys([each for value in values for each in value.routines]))[:_MOST_ROUTINES],
         may_be_absent=any([value.may_be_absent for value in values]),
     )

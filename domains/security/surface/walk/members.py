@@ -28,6 +28,8 @@ CHANNELS = ("route", "query", "body", "cookie", "header", "file")
 
 CALLER = frozenset([Origin(Source.CALLER)])
 
+SETTING = Meaning(origins=frozenset([Origin(Source.SETTING, intact=False)]))
+
 _STAND_INS = {"request": REQUEST, "response": RESPONSE, "next": NEXT, "session": SESSION, "store": STORE}
 _LONGEST_NAME = 120
 
@@ -37,6 +39,8 @@ spelt = functools.lru_cache(maxsize=8192)(snake_case)
 def read(walk: Walk, owner: Meaning, key: str | int) -> Meaning:
     if held := owner.field(key):
         return held
+    if key == "length" and owner.fields and owner.truth is not False and not owner.origins:
+        return constant(len(owner.fields))
     if owner.constant is None and owner.truth is False:
         return NOTHING
     if isinstance(key, int):
@@ -49,7 +53,10 @@ def read(walk: Walk, owner: Meaning, key: str | int) -> Meaning:
         return _used(walk, _afresh(walk, carried))
     if owner.name == "self" and "store" in walk.vocabulary.of_name(name):
         return Meaning(STORE)
-    if owner.code and (found := _of_code(walk, owner, key, name)):
+    found = _of_code(walk, owner, key, name) if owner.code else None
+    if not owner.origins and _is_plain(found) and "configuration" in walk.vocabulary.of_word(owner.name):
+        return replace(found or Meaning(name), name=name, origins=SETTING.origins)
+    if found:
         return found
     if "repository" in words and not owner.origins:
         return Meaning(STORE, subject=spelt(key).rpartition("_")[0])
@@ -61,6 +68,10 @@ def read(walk: Walk, owner: Meaning, key: str | int) -> Meaning:
         return _of_store(walk, owner, key, name)
     member = Meaning(name) if not owner.origins else _of_data(walk, owner, key, name, words)
     return recognised(walk, member) if owner.name != RECORD else member
+
+
+def _is_plain(value: Meaning | None) -> bool:
+    return value is None or not (value.routines or value.code or value.origins or value.fields or value.text)
 
 
 def _left_by_guard(walk: Walk, name: str, words: frozenset[str]) -> Meaning:
@@ -86,6 +97,8 @@ def recognised(walk: Walk, value: Meaning) -> Meaning:
         return _used(walk, caller(walk, "cookie" if "cookie-caller" in sorts else ""))
     if "setting" in sorts:
         return Meaning(value.name, frozenset([Origin(Source.SETTING)]))
+    if "method" in sorts and walk.method:
+        return constant(walk.method)
     if "location" in sorts:
         walk.mark("location")
         return constant(walk.route) if walk.route else value
@@ -175,8 +188,15 @@ def _of_data(walk: Walk, owner: Meaning, key: str, name: str, words: frozenset[s
             return _with_proofs(walk, member, words, origin.channel)
     if "role" in words and any([origin.source is Source.CALLER for origin in origins]) and owner.query:
         return replace(member, if_true=member.if_true | walk.checks(Proof.AUTHORIZED, about=origins))
-    is_loose = any([origin.intact and origin.source in (Source.INPUT, Source.SETTING) for origin in origins])
+    if all([origin.channel == "route" and origin.intact for origin in origins]) and not _is_named(owner):
+        return replace(member, truth=True)
+    sources = [origin.source for origin in origins if origin.intact and origin.channel != "route"]
+    is_loose = Source.INPUT in sources or Source.SETTING in sources
     return replace(member, may_be_absent=is_loose or (bool(owner.query) and "credential" in words))
+
+
+def _is_named(value: Meaning) -> bool:
+    return any([origin.name for origin in value.origins])
 
 
 def _is_looked_up(owner: Meaning) -> bool:

@@ -17,6 +17,7 @@ from domains.security.surface.trace import (
     Origin,
     Source,
     comes_from,
+    input_names,
     inputs_in,
 )
 from domains.security.surface.walk import conditions
@@ -106,9 +107,7 @@ def perform(walk: Walk, operation: Operation) -> Operation:
 
 def _read(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Arguments) -> Meaning:
     query = owner.query or perform(walk, begin(walk, Action.READ, owner))
-    query.is_narrowed |= ("narrows" in sorts and bool(arguments.all)) or any(
-        arguments.option(name) for name in walk.vocabulary.listed("narrowing-option")
-    )
+    query.is_narrowed |= ("narrows" in sorts and bool(arguments.all)) or _names_fields(walk, arguments)
     if "sets" in sorts:
         query.values += columns(arguments.all[0] if arguments.positions else _as_mapping(arguments))
     elif "narrows" not in sorts and "rearranges" not in sorts:
@@ -119,6 +118,10 @@ def _read(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Argument
     if "requires" in sorts:
         walk.prove(record.if_true)
     return UNKNOWN if "counts" in sorts and not record.if_true else record
+
+
+def _names_fields(walk: Walk, arguments: Arguments) -> bool:
+    return any(arguments.option(name) for name in walk.vocabulary.listed("narrowing-option"))
 
 
 def _as_mapping(arguments: Arguments) -> Meaning:
@@ -175,14 +178,20 @@ def record_of(walk: Walk, query: Operation) -> Meaning:
     for origin in keys if is_account else ():
         note_stated_identity(walk, origin)
     is_login = "username" in sorts and not callers
-    return replace(record, if_false=walk.checks(Proof.NO_ACCOUNT) if is_login else NOTHING_PROVED)
+    is_joint = len(input_names(keys)) > 1
+    return replace(
+        record,
+        if_true=walk.checks(Proof.LINKED, about=keys) if is_joint else NOTHING_PROVED,
+        if_false=walk.checks(Proof.NO_ACCOUNT) if is_login else NOTHING_PROVED,
+    )
 
 
 def note_stated_identity(walk: Walk, origin: Origin) -> None:
     """Note an input that is taken for the caller, if it is a plain name in a cookie or a header."""
     words = walk.vocabulary.of_word(origin.name)
     is_ambient = origin.source is Source.INPUT and origin.intact and origin.channel in ("cookie", "header")
-    if is_ambient and "principal" in words and not words & {"credential", "proxy"}:
+    is_basic = origin.channel == "header" and "username" in words
+    if is_ambient and not is_basic and "principal" in words and not words & {"credential", "proxy"}:
         walk.trace.claims.append(Claim(walk.site, origin, is_identity=True))
 
 
@@ -197,6 +206,7 @@ def _change(
 ) -> Meaning:
     change = begin(walk, action, owner)
     positions = [given for given in arguments.positions if not given.routines]
+    change.is_narrowed = action is Action.DELETE or _names_fields(walk, arguments)
     where, data = arguments.option("where"), arguments.option("data")
     if owner.query:
         change.lookup, change.keys = owner.query, list(owner.query.keys)
@@ -250,6 +260,7 @@ def set_field(walk: Walk, record: Meaning, name: str, value: Meaning) -> None:
 
 def _save(walk: Walk, records: list[Meaning], store: Meaning) -> Meaning:
     """Store these records, or with none given, all that have been changed."""
+    drafted = [each for each in walk.unsaved if each.query and each.query.action is Action.CREATE]
     for record in records or list(walk.unsaved):
         walk.unsaved = [other for other in walk.unsaved if other.query is not record.query]
         query = record.query
@@ -263,8 +274,18 @@ def _save(walk: Walk, records: list[Meaning], store: Meaning) -> Meaning:
             change.values = list(columns(record))
             change.keys = [Column("", record.origins)] if is_own else []
             perform(walk, change)
-        elif query not in walk.trace.operations and records:
-            perform(walk, query)
+        elif records:
+            drafts = [
+                query,
+                *(
+                    each.query
+                    for each in drafted
+                    if each.query and Origin(Source.RECORD, record=each.query) in record.origins
+                ),
+            ]
+            for each in dict.fromkeys(drafts):
+                if each not in walk.trace.operations:
+                    perform(walk, each)
     return records[0] if records else UNKNOWN
 
 

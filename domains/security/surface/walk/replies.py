@@ -73,7 +73,9 @@ def note_message(walk: Walk, text: str) -> None:
 def send(walk: Walk, value: Meaning, verdict: Checks) -> None:
     if walk.in_handler:
         verbatim = tuple(_verbatim(value))
-        walk.trace.replies.append(Reply(walk.entry_site, value.origins, walk.proved | verdict, verbatim))
+        walk.trace.replies.append(
+            Reply(walk.entry_site, value.origins, walk.proved | verdict | value.if_granted, verbatim)
+        )
 
 
 def _verbatim(value: Meaning, depth: int = 0) -> list[Origin]:

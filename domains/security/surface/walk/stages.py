@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.checks import GUARDING, Checks, Form, Guard, Proof, on_all, proves
+from domains.security.surface.checks import GUARDING, Checks, Fault, Form, Guard, Proof, on_all, proves
 from domains.security.surface.trace import Origin, Source, comes_from
 from domains.security.surface.walk import calls, library, members
 from domains.security.surface.walk.globals import class_of
@@ -30,7 +30,9 @@ _REQUEST, _RESPONSE, _NEXT = (
     Meaning(RESPONSE, truth=True),
     Meaning(NEXT, truth=True),
 )
-_MARKS = frozenset({"throttle", "csrf-protection", "csrf-exempt", "public", "takes-files"})
+_MARKS = frozenset(
+    {"throttle", "csrf-protection", "csrf-exempt", "public", "takes-files", "takes-default-permissions"}
+)
 _MOST_NESTING = 6
 _LASTING = (*GUARDING, Proof.CLAIMED_ROLE)
 
@@ -79,6 +81,8 @@ def _run_library(walk: Walk, guard: Meaning, sorts: frozenset[str]) -> None:
     elif "fixes-method" in sorts:
         walk.trace.methods = (walk.vocabulary.methods[last],)
     strategies = {sort for given in guard.arguments for sort in walk.vocabulary.of_word(given.text or "")}
+    if "by-password" in sorts and "sign-up" in strategies:
+        return
     if "by-password" in sorts and "password-strategy" in strategies:
         walk.at = walk.guard.site.at if walk.guard else walk.at
         walk.prove(library.check_password(walk, UNKNOWN.origins)[0])
@@ -116,20 +120,31 @@ def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
         guard = calls.settled(walk, walk.call(guard, Arguments([_NEXT], {})))
         function = guard.routines[0].function if guard.routines else None
     arguments = _guard_arguments(walk, function.function if function else None, is_question)
-    walk.last_exits = []
+    walk.last_exits, weighed = [], len(walk.weighed)
     calls.settled(walk, walk.call(guard, Arguments(arguments, {})))
     passes = walk.passes or [
         proved | value.proofs(is_question)
         for proved, value in walk.last_exits
         if value.truth is not (not is_question) and not proves(proved | value.verdict, Proof.REFUSED)
     ]
+    if is_question:
+        _note_wrong_answer(walk, passes)
     # A guard that looks at the path lets the public ones by, and holds for the rest.
     is_selective = "location" in walk.trace.marks and len(walk.trace.gates) > gates
     gained: Checks = frozenset().union(*passes) if is_selective else on_all(passes)
     walk.proved = before | {check for check in gained if check.proof in _LASTING}
     walk.passes, walk.is_live = outer_passes, True
+    if is_question and walk.guard and walk.weighed[weighed:]:
+        walk.trace.partial_guards.add(walk.guard)
     if was_located:
         walk.trace.marks["location"] = was_located
+
+
+def _note_wrong_answer(walk: Walk, passes: list[Checks]) -> None:
+    """A question of permission is turned round if it says no only to those who pass its check."""
+    refusals = [proved | value.if_false for proved, value in walk.last_exits if value.truth is not True]
+    if not any(check.proof in GUARDING for check in on_all(passes) - walk.proved):
+        walk.note_lapse(Fault.INVERTED, on_all(refusals))
 
 
 def _returns_function(function: ir.Function) -> bool:

@@ -70,10 +70,13 @@ class Walk(abc.ABC):
         # Records that were made or changed, and are not saved yet.
         self.unsaved: list[Meaning] = []
         self.tested: set[tuple[object, str]] = set()
+        # The checks of permission that any test has made, whatever came of them.
+        self.weighed: list[Check] = []
         # The members of the view's class that the walk asked for.
         self.consulted: set[str] = set()
         self.style: Style | None = None
         self.route: str | None = None
+        self.method: str | None = None
         self.is_assembling = False
 
     @abc.abstractmethod

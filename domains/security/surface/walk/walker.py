@@ -32,6 +32,7 @@ from domains.security.surface.walk.meanings import (
     derived,
     holding,
     join,
+    origins_of,
 )
 from domains.security.surface.walk.state import Arguments, Walk
 from domains.security.surface.wiring import last_name
@@ -39,6 +40,7 @@ from domains.security.taint.referents import FunctionRef
 from domains.security.taint.values import Value
 
 _HOLE = "\0"
+_SHORTEST_CHECK = 2
 
 
 class _Ending(NamedTuple):
@@ -120,6 +122,8 @@ class Walker(Walk):
             return UNKNOWN
         arguments = self._arguments(node)
         self.at = node.at or self.at
+        if self.scope.is_handler and any([each.channel == "route" for each in origins_of(arguments.all)]):
+            self.mark("uses-key")
         subject = next((given for given in arguments.positions[::-1] if given.routines), None)
         if isinstance(callee, ir.Member) and self._gathers(callee, owner, arguments):
             return UNKNOWN
@@ -225,16 +229,24 @@ class Walker(Walk):
         before = self.proved
         self.prove(left.proofs(goes_on))
         right = self.evaluate(node.right)
-        right = conditions.as_test(self, right) if right.awaited else right
         gained, ends = self.proved - before, not self.is_live
         if left.truth is goes_on:
             return right
+        if left.query and goes_on and not ends and proves(right.if_false, Proof.AUTHORIZED):
+            # Where there is no record there is nothing to protect, so the rest of the test decides.
+            self.proved = before
+            return replace(right, truth=None)
         stopped = replace(left, truth=not goes_on, may_be_absent=goes_on and left.may_be_absent)
         self.proved, self.is_live = before, True
         if ends:
             self.prove(left.proofs(not goes_on))
             return stopped
-        return join([(UNKNOWN.if_true, stopped), (gained, right)])
+        if right.awaited:
+            settled = join([(NOTHING_PROVED, stopped), (gained | right.awaited[1], right.awaited[0])])
+            return replace(right, awaited=(settled, NOTHING_PROVED))
+        return join(
+            [(NOTHING_PROVED, stopped), (gained, right if right.origins else conditions.as_test(self, right))]
+        )
 
     def _conditional(self, node: ir.Conditional) -> Meaning:
         test, before, paths = self._test(node.test), self.proved, []
@@ -306,8 +318,14 @@ class Walker(Walk):
         value = self.evaluate(node)
         if value.awaited:
             self.note_lapse(Fault.NOT_AWAITED, value.awaited[1] | value.awaited[0].if_true)
-        elif self.is_live and not value.query and not proves(self.proved, Proof.NO_ACCOUNT):
+        elif self.is_live and not value.query and self._is_question(node):
             self.note_lapse(Fault.IGNORED, value.if_true | value.if_false)
+
+    def _is_question(self, node: ir.Call | ir.Await) -> bool:
+        """Whether a call is made for its answer. A password is also checked just to take the same time."""
+        name = last_name(node.value if isinstance(node, ir.Await) else node)
+        words = self.vocabulary.of_word(name)
+        return not words.isdisjoint(("question", "guard")) and not proves(self.proved, Proof.NO_ACCOUNT)
 
     def _assign(self, node: ir.Assign) -> None:
         value = self.evaluate(node.value)
@@ -368,6 +386,9 @@ class Walker(Walk):
             # Assertions can be switched off, and one that fails is a crash, so they guard nothing.
             return
         test = self._test(node.test)
+        if self.guard and not self.in_handler and conditions.is_setting(test) and not node.otherwise:
+            self._as_configured(node.then)
+            return
         start, site = _Ending(self.proved, self.scope.variables), self.site
         endings: dict[bool, _Ending] = {}
         denied_on = None
@@ -393,12 +414,22 @@ class Walker(Walk):
             ):
                 denied_on = outcome
                 self.trace.gates.append(test.proofs(not outcome))
+                if self.guard and not self.in_handler and proves(on_all(ways_out), Proof.ANONYMOUS):
+                    self.trace.partial_guards.add(self.guard)
             if self.is_live:
                 endings[outcome] = _Ending(self.proved, self.scope.variables)
         if denied_on in endings and (not denied_on) in endings and not (node.then and node.otherwise):
             self.proved = start.proved
             self.note_lapse(Fault.NOT_FINAL, endings[not denied_on].proved - start.proved)
         self._merge(list(endings.values()))
+
+    def _as_configured(self, body: list[ir.Statement]) -> None:
+        """In a guard, a setting that lets everyone by is taken to be off, and one that adds a check to be on."""
+        if not isinstance(body[-1] if body else None, ir.Return | ir.Raise) or len(body) > _SHORTEST_CHECK:
+            start = _Ending(self.proved, dict(self.scope.variables))
+            self.execute(body)
+            if not self.is_live:
+                self._merge([start])
 
     def _refine(self, test: ir.Expression, outcome: bool) -> None:
         """A variable that was tested is true, or false, on this side."""
