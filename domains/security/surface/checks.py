@@ -93,8 +93,10 @@ def either(left: Checks, right: Checks) -> Checks:
     """What holds whichever path was taken. Each path may prove it in its own way."""
     if left is right or left == right:
         return left
-    common = {check.proof for check in left} & {check.proof for check in right}
-    return frozenset([check for check in left | right if check.proof in common])
+    shared = left & right
+    own_ways = {check.proof for check in left} & {check.proof for check in right}
+    own_ways -= {check.proof for check in shared}
+    return shared.union([check for check in left ^ right if check.proof in own_ways])
 
 
 def on_all(paths: Iterable[Checks]) -> Checks:

@@ -330,7 +330,9 @@ class Endpoints:
             module = self._engine.unit(path)[0]
             frame = self._engine.frame(path, is_lookup=True)
             views += [
-                own for each in module.classes if each.bases and self._is_view(own := ClassRef(path, each))
+                own
+                for each in module.classes
+                if self._may_be_view(path, each) and self._is_view(own := ClassRef(path, each))
             ]
             for definition in module.functions:
                 function = FunctionRef(path, definition)
@@ -372,6 +374,14 @@ class Endpoints:
             and own in self._views.ancestors(each.view)[1:]
             and self._views.method(each.view, name) == function
         ] or [endpoint]
+
+    def _may_be_view(self, path: str, definition: ir.Class) -> bool:
+        """By the names alone, which spares working out the ancestors of every class."""
+        vocabulary = self._engine.vocabulary(path)
+        names = [definition.name, *map(last_name, definition.bases)] if definition.bases else []
+        return any("view" in vocabulary.of_word(name) for name in names) or (
+            bool(names) and not vocabulary.methods.keys().isdisjoint(definition.namespace.bindings)
+        )
 
     def _is_view(self, own: ClassRef) -> bool:
         return bool(self._style_of(own)) or "view" in self._views.sorts(own)

@@ -124,6 +124,11 @@ class Operation:
         return frozenset().union(*map(input_names, direct)) - {""}
 
     @property
+    def is_directed(self) -> bool:
+        """Whether the request has any say in what it works on, or in what it stores."""
+        return any([comes_from(column.origins, Source.INPUT) for column in (*self.keys, *self.values)])
+
+    @property
     def involves_caller(self) -> bool:
         return self.is_tied or any([comes_from(column.origins, Source.CALLER) for column in self.values])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -22,10 +23,8 @@ from domains.security.taint.referents import ClassRef
 
 _API_VIEW = Stage(Guard(Form.PROJECT, "", Site("", 0)), Meaning("%api"))
 
-_OPEN_ON_PURPOSE = Stage(Guard(Form.PROJECT, "", Site("", 1)), Meaning("%open"))
 
-
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class _Passage:
     """A request that has come some way. `onward` has what became of it at each next step that was tried."""
 
@@ -35,6 +34,16 @@ class _Passage:
     # The members of the view's class that the last step asked for.
     consulted: set[str] = field(default_factory=set)
     onward: dict[object, _Passage] = field(default_factory=dict)
+    # One of the onward passages for each outcome, so that what follows is worked out once.
+    alike: dict[object, _Passage] = field(default_factory=dict)
+
+    @functools.cached_property
+    def outcome(self) -> object:
+        known = [name for name, held in self.carried.items() if comes_from(held.origins, Source.CALLER)]
+        trace = self.trace
+        return self.proved, *map(
+            frozenset, (known, trace.marks, trace.lapses, trace.claims, trace.partial_guards)
+        )
 
 
 class Tracer:
@@ -86,7 +95,6 @@ class Tracer:
                 if "permissions" not in sorts or "throttle" in vocabulary.of_word(stage.credit.name)
             ]
             chain.append(_API_VIEW)
-            chain += [_OPEN_ON_PURPOSE] if own and self._views.protection(own).waives_permissions else []
         return chain, misplaced
 
     def _resume(self, passage: _Passage, endpoint: Endpoint) -> Walker:
@@ -109,7 +117,8 @@ class Tracer:
     def _through(self, passage: _Passage, endpoint: Endpoint, stage: Stage) -> _Passage:
         function = stage.guard.routines[0].function if stage.guard.routines else None
         if endpoint.view and function and function.function.receiver and stage.credit.form is Form.MIXIN:
-            return self._in_view(passage, endpoint, stage.credit, stage.guard, _run_hook(stage))
+            after = self._in_view(passage, endpoint, stage.credit, stage.guard, _run_hook(stage))
+            return passage.alike.setdefault(after.outcome, after)
 
         def run(walk: Walker) -> None:
             stages.run_stage(walk, *stage)

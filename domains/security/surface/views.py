@@ -27,7 +27,6 @@ class Protection(NamedTuple):
     stages: tuple[Stage, ...]
     misplaced: tuple[Stage, ...]
     has_own_permissions: bool
-    waives_permissions: bool
     prefix: str | None
 
 
@@ -67,7 +66,10 @@ class Views:
                     or "question" in vocabulary.of_word(name)
                     or vocabulary.changes_data.search(self._engine.source_of(method))
                 ):
-                    return heir if home in self.ancestors(heir) else own
+                    # The first class in which the two meet stands for all that are below it.
+                    return next(
+                        each for each in self.ancestors(own)[::-1] if {heir, home} <= {*self.ancestors(each)}
+                    )
         return None
 
     def method(self, own: ClassRef, name: str) -> FunctionRef | None:
@@ -110,16 +112,13 @@ class Views:
         ancestors = self.ancestors(own)
         stages = [stage for each in ancestors for stage in self._stages_of(each)]
         misplaced = [stage for each in ancestors for stage in self._misplaced(each)]
-        has_own_permissions = waives_permissions = False
+        has_own_permissions = False
         for name in vocabulary.listed("guard-attribute"):
             if home := self._globals.home_of(own, name):
                 stages += self._listed_in(home, name)
-                if "permissions" in vocabulary.of_name(name):
-                    has_own_permissions, waives_permissions = True, not self._listed_in(home, name)
+                has_own_permissions |= "permissions" in vocabulary.of_name(name)
         usable = tuple(stage for stage in stages if stage.credit not in [each.credit for each in misplaced])
-        return Protection(
-            usable, tuple(misplaced), has_own_permissions, waives_permissions, self._prefix(own)
-        )
+        return Protection(usable, tuple(misplaced), has_own_permissions, self._prefix(own))
 
     def _stages_of(self, own: ClassRef) -> list[Stage]:
         """What one class adds: its decorators, the libraries' mixins among its bases, and its hooks."""

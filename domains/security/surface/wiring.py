@@ -14,6 +14,7 @@ from contract.code.language import Language
 from contract.code.program import Program
 from contract.errors import UnreadableFileError
 from contract.outcome import Skip
+from contract.selection.roles import role_by_content
 from domains.security.surface.checks import Site
 from domains.security.surface.vocabulary import Vocabulary
 from domains.security.taint import roots
@@ -179,9 +180,9 @@ class Wiring(Engine):
         for path in paths:
             with contextlib.suppress(UnreadableFileError):
                 source = self.sources[path] = self.program.target.text(path).encode()
-                self._signs[path] = [
-                    match.start() for match in signs[self.program.language(path)].finditer(source)
-                ]
+                is_bundle = role_by_content(source, self.program.target.files[path].language) == "minified"
+                found = () if is_bundle else signs[self.program.language(path)].finditer(source)
+                self._signs[path] = [match.start() for match in found]
         for path in self.sources:
             files = [each.file for each in self.catalog(self.program.language(path)).export_conventions]
             if self._signs[path] or any(file and file.search(path) for file in files):
@@ -191,6 +192,9 @@ class Wiring(Engine):
     def source_of(self, function: FunctionRef) -> bytes:
         start, end = ir.offsets(function.function.at)
         return self.sources.get(function.path, b"")[start:end]
+
+    def runs_in_browser(self, path: str) -> bool:
+        return self.sources.get(path, b"").startswith(b"use client", 1)
 
     def has_sign(self, path: str, at: ir.Span, after: str = "") -> bool:
         """Whether the text there, or what comes just `after` before it, has a sign of wiring."""

@@ -143,6 +143,10 @@ class Habits:
             return True
         if not route.guards and any("credential" in self.of_word(name) for name in route.parameters):
             return True
+        is_standalone = not (route.guards or route.trace.expected or route.trace.caller_uses)
+        if is_standalone and "csrf-exempt" in route.trace.marks and "uuid:" in (route.path or ""):
+            # Another service calls back at an address that only it was told.
+            return True
         creates_account = any(
             each.action is Action.CREATE and self.tables.holds_accounts(each) for each in self.changes(route)
         )
@@ -192,7 +196,8 @@ class Habits:
         if first := PARAMETER.search(path):
             yield Likeness("under {}", path[: first.end()] + path[first.end() :].partition("/")[0])
         checked = [name for check in route.trace.proved for name in check.about]
-        used = [name for each in route.trace.operations for name in input_names(each.key_origins)]
+        columns = [column for each in route.trace.operations for column in (*each.keys, *each.values)]
+        used = [name for column in columns for name in input_names(column.origins)]
         for name in sorted({*checked, *used, *map(spelt, route.parameters)}):
             if "foreign-key" in self.of_word(name):
                 yield Likeness("taking `{}`", name)
@@ -202,7 +207,11 @@ class Habits:
         groups: dict[Likeness, list[Route]] = defaultdict(list)
         for route in {(route.site, route.handler): route for route in reversed(self.routes)}.values():
             if route.guards or (not self.is_public(route) and self.effects(route)):
-                tables = [working_on(each) for each in self.effects(route) if each.chosen_by]
+                tables = [
+                    working_on(each)
+                    for each in self.changes(route) or self.effects(route)
+                    if each.chosen_by and each.subject
+                ]
                 for likeness in {*self.neighbourhood(route), *self.parameters(route), *tables}:
                     groups[likeness].append(route)
         return groups

@@ -18,7 +18,8 @@ _MANY, _NEARLY_ALL = 4, 0.85
 def judge(habits: Habits) -> Iterator[Flaw]:
     for route in habits.routes:
         flaw = _ineffective_guard(habits, route)
-        if flaw is None and not has(route, Proof.AUTHENTICATED):
+        is_known = all(proves(each.proved, Proof.AUTHENTICATED) for each in habits.effects(route))
+        if flaw is None and not (is_known and has(route, Proof.AUTHENTICATED)):
             flaw = _missing_authentication(habits, route)
         if flaw is None and not habits.is_public(route):
             flaw = objects.judge_route(habits, route) or _missing_authorization(habits, route)
@@ -85,9 +86,7 @@ def _missing_authentication(habits: Habits, route: Route) -> Flaw | None:
     changes = [each for each in exposed if each.action is not Action.READ]
     precedent = _like_routes(habits, route, Proof.AUTHENTICATED, 1 if changes else 2)
     reliance = _reliance(habits, route)
-    if not reliance and "csrf-exempt" in route.trace.marks and "uuid:" in (route.path or ""):
-        # Another service calls back at an address that only it was told.
-        return None
+
     serves_strangers = "asks-who" in route.trace.marks and not changes
     if precedent and exposed and not serves_strangers:
         return _unauthenticated(route, (changes or exposed)[0], precedent, reliance)
@@ -96,7 +95,8 @@ def _missing_authentication(habits: Habits, route: Route) -> Flaw | None:
         message = f"{route.label} relies on knowing its caller and has no guard; {precedent.says()}."
         evidence = [*reliance, *precedent.evidence(Proof.AUTHENTICATED)]
         return Flaw("missing-authentication", route, _site(route, reliance[0][0]), message, evidence, 0.8)
-    if precedent and _is_compelling(precedent) and route.has_own_data and not serves_strangers:
+    is_open = not has(route, Proof.AUTHENTICATED) and not serves_strangers
+    if precedent and _is_compelling(precedent) and route.has_own_data and is_open:
         message = f"{route.label} has no guard; {precedent.says()}."
         evidence = list(precedent.evidence(Proof.AUTHENTICATED))
         return Flaw("missing-authentication", route, route.site, message, evidence, 0.7)
@@ -165,11 +165,9 @@ def _missing_authorization(habits: Habits, route: Route) -> Flaw | None:
         precedent = habits.precedent(route, habits.parameters(route), is_mediated, 3)
     if precedent is None and (exposed or is_privileged):
         proof, precedent = Proof.ROLE, _like_routes(habits, route, Proof.ROLE, 1 if is_privileged else 2)
-        if (
-            not is_privileged
-            and all(each.involves_caller for each in exposed)
-            and not _is_compelling(precedent)
-        ):
+        is_self_service = any(each.involves_caller for each in route.trace.operations if each.in_handler)
+        is_asked_for = route.is_for_writing or any(each.is_directed for each in exposed)
+        if not is_privileged and (is_self_service or not is_asked_for) and not _is_compelling(precedent):
             return None
     if precedent is None or not (exposed or is_privileged or _is_compelling(precedent)):
         return None

@@ -93,6 +93,8 @@ def call_method(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> 
         return Meaning(
             routines=(Routine(None, decorator=UNKNOWN, wraps=replace(owner, name=NEXT)),), truth=True
         )
+    if "validates" in sorts and (own := owner.code and class_of(owner.code)):
+        _validate(walk, owner, own)
     if owner.is_in_memory:
         return memory.call(walk, owner, name, arguments)
     if "iterates" in sorts or "continues" in sorts:
@@ -100,6 +102,17 @@ def call_method(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> 
     if walk.is_assembling and _wrapped_among(arguments) and not sorts:
         return call(walk, Meaning(f"{owner.name}.{name}"), arguments)
     return library.call(walk, owner, f"{owner.name}.{name}", arguments)
+
+
+def _validate(walk: Walk, form: Meaning, own: ClassRef) -> None:
+    """Run a form's own validation, which is where many check a password."""
+    for name in walk.vocabulary.listed("validation-hook"):
+        method = members.read(walk, form, name) if walk.globals.home_of(own, name) else UNKNOWN
+        function = method.routines[0].function if method.routines else None
+        if function and b"password" in walk.engine.source_of(function):
+            before = walk.proved
+            call(walk, method, Arguments([members.given("body")], {}))
+            walk.proved, walk.is_live = before, True
 
 
 def settled(walk: Walk, value: Meaning) -> Meaning:
@@ -166,7 +179,8 @@ def _call_one(walk: Walk, routine: Routine, arguments: Arguments) -> Meaning:
         if decoration and len(walk.stack) < _MOST_DEPTH:
             scope = Scope(routine.function.path)
             return call(walk, decorated(walk, routine, decoration.decorators, scope), arguments)
-        return _enter(walk, routine, routine.function, arguments)
+        is_handler = routine.function == walk.handler and not walk.in_handler
+        return (_enter_handler if is_handler else _enter)(walk, routine, routine.function, arguments)
     finally:
         walk.guard = outer_guard
 
@@ -209,6 +223,20 @@ def credited(wrapper: Meaning, subject: Meaning, guard: Guard) -> Meaning:
     return replace(wrapper, routines=tuple(routines))
 
 
+def _enter_handler(walk: Walk, routine: Routine, function: FunctionRef, arguments: Arguments) -> Meaning:
+    """Wrappers may reach the handler by many paths. One that has proved more shows nothing new."""
+    proofs = {check.proof for check in walk.proved}
+    for earlier, result in walk.handler_runs:
+        if earlier <= proofs:
+            return result
+    walk.trace.on_entry = on_all([walk.proved, walk.trace.on_entry]) if walk.handler_runs else walk.proved
+    walk.in_handler, walk.handler_depth = True, len(walk.stack)
+    result = _enter(walk, routine, function, arguments)
+    walk.in_handler, walk.handler_depth = False, 0
+    walk.handler_runs.append((proofs, result))
+    return result
+
+
 def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Arguments) -> Meaning:
     definition = function.function
     if _is_declared(walk, definition.name) and not walk.is_assembling:
@@ -217,8 +245,7 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
         if not any(isinstance(statement, ir.Return) for statement in definition.body):
             walk.prove(checks)
         return Meaning(if_true=checks)
-    words = walk.vocabulary.of_word(definition.name)
-    if "gets-setting" in words:
+    if "gets-setting" in walk.vocabulary.of_word(definition.name):
         return members.SETTING
     if "throttle" in walk.vocabulary.of_word(definition.symbol):
         walk.mark("throttle")
@@ -228,17 +255,51 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
         return rows
     if _is_abstract(definition) or not _is_worth_entering(walk, routine, function, arguments):
         return derived(arguments.all)
+    if (
+        routine.scope
+        or routine.wraps
+        or function == walk.handler
+        or not all(map(_is_inert, _given(routine, arguments)))
+    ):
+        return _run(walk, routine, function, arguments)
+    # What has nothing of the request's to work on, and did nothing of note once, will do nothing again.
+    key = (
+        function,
+        walk.depth,
+        walk.in_handler,
+        *[(each.name, each.constant) for each in _given(routine, arguments)],
+    )
+    if key not in walk.globals.inert_results:
+        before = walk.progress
+        result = _run(walk, routine, function, arguments)
+        if walk.progress != before or not _is_inert(result) or not walk.is_live:
+            return result
+        walk.globals.inert_results[key] = result
+    return walk.globals.inert_results[key]
+
+
+def _given(routine: Routine, arguments: Arguments) -> list[Meaning]:
+    return [*arguments.all, routine.receiver or UNKNOWN]
+
+
+def _is_inert(value: Meaning) -> bool:
+    if value.routines or value.fields or value.awaited or value.name in (REQUEST, RESPONSE, NEXT, "self"):
+        return False
+    has_proofs = value.if_true or value.if_false or value.verdict or value.subject
+    return not has_proofs and (not value.origins or conditions.is_setting(value))
+
+
+def _run(walk: Walk, routine: Routine, function: FunctionRef, arguments: Arguments) -> Meaning:
+    definition = function.function
     walk.calls_made += 1
     weighed = len(walk.weighed)
     is_handler = function == walk.handler
     scope = Scope(function.path, function, outer=routine.scope, replies=is_handler)
     scope.is_handler = is_handler or bool(routine.scope and routine.scope.is_handler)
-    before, was_in_handler, entry = walk.proved, walk.in_handler, walk.entry
+    before, entry = walk.proved, walk.entry
     if walk.scope.is_handler and not scope.is_handler:
         walk.entry = Guard(Form.INLINE, definition.name, walk.site)
-    if is_handler:
-        walk.trace.on_entry = on_all([before, walk.trace.on_entry]) if "entered" in walk.carried else before
-        walk.in_handler, walk.carried["entered"] = True, UNKNOWN
+
     walk.stack.append(function)
     with walk.within(scope):
         walk.at = definition.at
@@ -247,10 +308,10 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
         if walk.is_live and "%yielded" not in scope.variables:
             scope.exits.append((walk.proved, NOTHING))
     walk.stack.pop()
-    walk.in_handler, walk.entry = was_in_handler, entry
+    walk.entry = entry
     walk.last_exits = scope.exits
     result = rejoin(walk, scope.exits)
-    if words >= {"question", "permission"} and not is_handler:
+    if walk.vocabulary.of_word(definition.name) >= {"question", "permission"} and not is_handler:
         result = conditions.as_permission(walk, result, frozenset(walk.weighed[weighed:]), arguments)
     gained = walk.proved - before
     answers = [check for check in gained | result.if_true | result.if_false if check.proof in GUARDING]
@@ -268,16 +329,15 @@ def _is_abstract(definition: ir.Function) -> bool:
 
 
 def _is_worth_entering(walk: Walk, routine: Routine, function: FunctionRef, arguments: Arguments) -> bool:
-    if routine.is_wrapped or routine.wraps or function == walk.handler:
+    if routine.is_wrapped or routine.wraps or (function == walk.handler and function not in walk.stack):
         return len(walk.stack) < 2 * _MOST_DEPTH and walk.calls_made < 2 * MOST_CALLS
     if walk.calls_made >= MOST_CALLS:
         walk.trace.is_cut_short = True
         return False
-    if function in walk.stack or len(walk.stack) >= _MOST_DEPTH:
+    if function in walk.stack or len(walk.stack) >= _MOST_DEPTH or walk.engine.runs_in_browser(function.path):
         return False
-    given = [*arguments.all, routine.receiver or UNKNOWN]
-    depth = len(walk.stack) - (walk.stack.index(walk.handler) if walk.handler in walk.stack else 0)
-    if routine.scope is not None or depth <= _MOST_IDLE_DEPTH or any(map(_is_of_interest, given)):
+    given = _given(routine, arguments)
+    if routine.scope is not None or walk.depth <= _MOST_IDLE_DEPTH or any(map(_is_of_interest, given)):
         return True
     words = walk.vocabulary.of_word(function.function.name) | conditions.sorts_of(walk, origins_of(given))
     return not words.isdisjoint(_TELLING_WORDS)

@@ -27,6 +27,7 @@ from domains.security.surface.walk.meanings import SESSION, UNKNOWN, Meaning, co
 from domains.security.surface.walk.state import Arguments, Walk
 from domains.security.taint.values import NO_CONSTANT
 
+_NEAR_HANDLER = 2
 _NO_PROOFS = NOTHING_PROVED, NOTHING_PROVED
 
 
@@ -66,7 +67,11 @@ def as_test(walk: Walk, value: Meaning) -> Meaning:
         return _as_switch(walk, value) if value.name else value
     walk.weighed += [check for check in value.if_true | value.if_false if check.proof is Proof.AUTHORIZED]
 
-    if walk.in_handler and proves(value.if_true | value.if_false, Proof.ANONYMOUS):
+    if (
+        walk.in_handler
+        and walk.depth <= _NEAR_HANDLER
+        and proves(value.if_true | value.if_false, Proof.ANONYMOUS)
+    ):
         walk.mark("asks-who")
     inputs = inputs_in(value.origins)
     if any([origin.channel == "file" and origin.name and not origin.intact for origin in inputs]):
@@ -244,15 +249,16 @@ def proved_by_denial(walk: Walk, test: Meaning, denied_on: bool) -> Checks:
         return NOTHING_PROVED
     turned_away = test.proofs(denied_on)
     # That a field of the caller is set, such as `banned`, shows only in passing that there is a caller.
-    if proves(turned_away, Proof.AUTHORIZED) or (
-        _is_guarding(turned_away) and proves(passed, Proof.ANONYMOUS)
-    ):
+    is_entitled = any(
+        check.proof is Proof.ROLE or check.about for check in turned_away if check.proof in GUARDING
+    )
+    if is_entitled or (_is_guarding(turned_away) and proves(passed, Proof.ANONYMOUS)):
         walk.note_lapse(Fault.INVERTED, turned_away)
         return NOTHING_PROVED
     if proves(passed, Proof.ANONYMOUS) or _is_guarding(turned_away):
         return NOTHING_PROVED
     if comes_from(test.origins, Source.CALLER):
-        proof = Proof.AUTHORIZED if proves(walk.proved, Proof.AUTHENTICATED) else Proof.AUTHENTICATED
+        proof = Proof.AUTHORIZED if _is_guarding(walk.proved) else Proof.AUTHENTICATED
         return walk.checks(proof, about=test.origins)
     is_examined = not any(origin.intact for origin in test.origins)
     if (is_credential(walk, test.origins) and is_examined) or "guard" in walk.vocabulary.of_word(test.name):

@@ -29,6 +29,7 @@ class Globals:
         self._assemble = assemble
         self._model = functools.cache(self._read_model)
         self.ancestors = functools.cache(self._ancestors)
+        self.inert_results: dict[object, Meaning] = {}
         self._named: dict[tuple[str, str], Meaning] = {}
         self._made: dict[Making, Meaning] = {}
         self._members: dict[tuple[object, str], Meaning | None] = {}

@@ -273,7 +273,16 @@ def call_back(
     walk: Walk, arguments: Arguments, result: Meaning, before: Checks, sorts: frozenset[str]
 ) -> Meaning:
     """Run the functions that a library is handed, with its result, or with an error and then its result."""
-    callbacks = [given for given in arguments.all if given.routines]
+    # In Python, a function that is handed over by name is a task or a key, and is not called there and then.
+    takes_named = not walk.engine.unit(walk.scope.path)[1].explicit_receiver
+    callbacks = [
+        given
+        for given in arguments.all
+        if given.routines
+        and (
+            given.routines[0].scope or given.routines[0].is_wrapped or given.routines[0].wraps or takes_named
+        )
+    ]
     if not callbacks or walk.is_assembling or "catches" in sorts:
         return result
     gained, outcomes = walk.proved - before, []
@@ -289,4 +298,6 @@ def call_back(
     returned = join(outcomes)
     if "filters" in sorts:
         return result
-    return returned if returned.origins or "continues" in sorts else derived([result])
+    if "continues" in sorts or ("iterates" in sorts and returned.origins):
+        return returned
+    return derived([result, returned])

@@ -235,7 +235,11 @@ def draft(walk: Walk, store: Meaning, arguments: Arguments) -> Meaning:
     creation.is_narrowed = not creation.values
     spread = origins_of([*arguments.positions, arguments.keywords.get("", UNKNOWN)])
     record = record_of(walk, creation)
-    record = replace(record, origins=record.origins | spread, fields=dict(arguments.keywords.items()))
+    record = replace(
+        record,
+        origins=record.origins | spread | altered(origins_of(arguments.all)),
+        fields=dict(arguments.keywords.items()),
+    )
     walk.unsaved.append(record)
     return record
 

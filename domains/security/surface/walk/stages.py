@@ -134,7 +134,10 @@ def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
     gained: Checks = frozenset().union(*passes) if is_selective else on_all(passes)
     walk.proved = before | {check for check in gained if check.proof in _LASTING}
     walk.passes, walk.is_live = outer_passes, True
-    if is_question and walk.guard and walk.weighed[weighed:]:
+    is_in_earnest = walk.weighed[weighed:] or any(
+        check.proof in GUARDING for each in passes for check in each - before
+    )
+    if is_question and walk.guard and is_in_earnest:
         walk.trace.partial_guards.add(walk.guard)
     if was_located:
         walk.trace.marks["location"] = was_located

@@ -60,6 +60,9 @@ class Walk(abc.ABC):
         self.entry: Guard | None = None
         self.handler: FunctionRef | None = None
         self.in_handler = False
+        self.handler_depth = 0
+        # Each run of the handler so far, with the kinds of proof that held when it began.
+        self.handler_runs: list[tuple[set[Proof], Meaning]] = []
         # The decorator or middleware that is running, if one is.
         self.guard: Guard | None = None
         self.stage: Guard | None = None
@@ -94,6 +97,29 @@ class Walk(abc.ABC):
     @property
     def site(self) -> Site:
         return Site(self.scope.path, self.at)
+
+    @property
+    def depth(self) -> int:
+        """How many functions are running, from the handler on."""
+        return len(self.stack) - self.handler_depth
+
+    @property
+    def progress(self) -> object:
+        """Something that changes whenever the walk learns anything."""
+        trace = self.trace
+        return self.proved, *map(
+            len,
+            (
+                trace.operations,
+                trace.marks,
+                trace.expected,
+                trace.caller_uses,
+                trace.replies,
+                trace.gates,
+                self.tested,
+                self.carried,
+            ),
+        )
 
     @property
     def entry_site(self) -> Site:

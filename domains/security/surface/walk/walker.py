@@ -88,6 +88,8 @@ class Walker(Walk):
                 return members.recognised(self, self.globals.meaning(wired, node.name))
             scope = scope.outer
         value = self.globals.named(self.scope.path, node.name)
+        if "configuration" in self.vocabulary.of_word(node.name) and not value.routines and not value.model:
+            return replace(value, name=node.name)
         return value if value.code and not value.name.islower() else members.recognised(self, value)
 
     def _import(self, node: ir.Import) -> Meaning:
@@ -424,7 +426,7 @@ class Walker(Walk):
         self._merge(list(endings.values()))
 
     def _as_configured(self, body: list[ir.Statement]) -> None:
-        """In a guard, a setting that lets everyone by is taken to be off, and one that adds a check to be on."""
+        """In a guard, a setting that lets everyone by is taken to be off, one that adds a check to be on."""
         if not isinstance(body[-1] if body else None, ir.Return | ir.Raise) or len(body) > _SHORTEST_CHECK:
             start = _Ending(self.proved, dict(self.scope.variables))
             self.execute(body)
