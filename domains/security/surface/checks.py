@@ -20,12 +20,16 @@ class Proof(enum.StrEnum):
     # Any check of what the caller may do: a role, a permission, or a tie to the object.
     AUTHORIZED = "authorization"
     ROLE = "role"
-    # The rest guard nothing. They say which path a request took.
+    # The rest do not guard access. They say which path a request took.
     ANONYMOUS = enum.auto()
     LINKED = enum.auto()
     CLAIMED_ROLE = enum.auto()
     NO_ACCOUNT = enum.auto()
     WRONG_PASSWORD = enum.auto()
+    PRESENT = enum.auto()
+    SAME_ORIGIN = enum.auto()
+    FILE_TYPE = enum.auto()
+    WITHIN_LIMIT = enum.auto()
     READING_METHOD = enum.auto()
     WRITING_METHOD = enum.auto()
     REFUSED = enum.auto()

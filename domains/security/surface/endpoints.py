@@ -26,8 +26,6 @@ _ROUTED_FOLDER = re.compile(
     r"(?:^|.*/)(?:app|pages|routes|functions)(|/.*?)(?:/(?:route|page|index|\+[\w.]+))?\.\w+$"
 )
 _OUT_OF_SIGHT = "its handler is not code of this project, or is worked out at run time"
-# A handler with so many parameters can pass the request on to what follows it.
-_WITH_NEXT = 3
 _GROUP = re.compile(r"/\([^/]*\)")
 
 
@@ -234,15 +232,26 @@ class Endpoints:
         given = [stage for node in nodes for stage in self._routers.stages(frame, node, Form.MIDDLEWARE)]
         given = [Stage(stage.credit, item) for stage in given for item in stage.guard.items()]
         last = next((stage for stage in reversed(given) if stage.guard.routines or stage.guard.code), None)
-        if given and "by-password" in vocabulary.of_name(given[-1].guard.name):
+        # A function that cannot pass the request on ends the chain, wherever it stands.
+        ending = [stage for stage in given if self._cannot_pass_on(stage.guard, endpoint.style, frame)]
+        last = ending[0] if ending else last
+        if not ending and given and "by-password" in vocabulary.of_name(given[-1].guard.name):
             endpoint.handler, endpoint.name = UNKNOWN, given[-1].guard.name
             endpoint.stages += given
         elif last:
             endpoint.handler, endpoint.alias = last.guard, last.credit.name
             endpoint.stages += given[: given.index(last)]
-            function = endpoint.function
-            if not function or len(function.function.parameters) < _WITH_NEXT:
-                endpoint.misplaced = given[given.index(last) + 1 :]
+            endpoint.misplaced = given[given.index(last) + 1 :] if ending else []
+
+    def _cannot_pass_on(self, given: Meaning, style: str, frame: Interpreter) -> bool:
+        function = given.routines[0].function if given.routines else None
+        parameters = frame.catalog.styles[style].parameters
+        return bool(
+            function
+            and parameters
+            and 0 < len(function.function.parameters) <= len(parameters)
+            and "chains" in self._engine.vocabulary(frame.path).of_name(f"%style.{style}")
+        )
 
     def _evaluate(self, frame: Interpreter, node: ir.Expression) -> Meaning:
         return self._globals.evaluate(scope_of(frame), node)

@@ -180,7 +180,9 @@ class Wiring(Engine):
         for path in paths:
             with contextlib.suppress(UnreadableFileError):
                 source = self.sources[path] = self.program.target.text(path).encode()
-                is_bundle = role_by_content(source, self.program.target.files[path].language) == "minified"
+                is_bundle = (
+                    role_by_content(source, self.program.target.files[path].language, path) == "minified"
+                )
                 found = () if is_bundle else signs[self.program.language(path)].finditer(source)
                 self._signs[path] = [match.start() for match in found]
         for path in self.sources:

@@ -12,6 +12,7 @@ from domains.security.surface.routes import Route
 from domains.security.surface.trace import Action, Operation, inputs_in
 
 _MOST_EXAMPLES = 3
+_PROTECTIONS = frozenset({"csrf-protection", "same-site"})
 
 
 def judge(habits: Habits) -> Iterator[Flaw]:
@@ -20,32 +21,33 @@ def judge(habits: Habits) -> Iterator[Flaw]:
         changes = [
             each
             for each in habits.changes(route)
-            if _rides_on_cookie(habits, each) and _is_worth_forging(each)
+            if _rides_on_cookie(habits, each) and _is_worth_forging(each) and not _is_checked(each)
         ]
         if not changes or not _can_be_sent_by_form(habits, route):
             continue
         marks = {**habits.marks, **route.trace.marks}
         by_link = next((each for each in changes if _follows_link(route, each)), None)
         if "csrf-exempt" in marks:
-            if "csrf-check" not in marks:
-                message = (
-                    f"{route.label} {changes[0].phrase} for the session's user, with the CSRF check off."
-                )
-                yield Flaw(
-                    "csrf-exempt",
-                    route,
-                    marks["csrf-exempt"],
-                    message,
-                    [(changes[0].site, changes[0].phrase)],
-                )
-        elif marks.keys() & {"csrf-protection", "csrf-check", "same-site"}:
-            if by_link and "csrf-check" not in marks and not habits.is_public(route):
+            message = f"{route.label} {changes[0].phrase} for the session's user, with the CSRF check off."
+            yield Flaw(
+                "csrf-exempt",
+                route,
+                marks["csrf-exempt"],
+                message,
+                [(changes[0].site, changes[0].phrase)],
+            )
+        elif marks.keys() & _PROTECTIONS:
+            if by_link and not habits.is_public(route):
                 message = f"{route.label} {by_link.phrase} on a GET request, which no CSRF check covers."
                 yield Flaw("change-by-get", route, by_link.entry, message)
         elif route.is_forgeable:
             unprotected.append((route, changes[0]))
     if unprotected or (unprotected := _behind_cookie_login(habits)):
         yield _absent(habits, unprotected)
+
+
+def _is_checked(operation: Operation) -> bool:
+    return any(check.proof is Proof.SAME_ORIGIN and check.channel for check in operation.proved)
 
 
 def _is_worth_forging(operation: Operation) -> bool:
@@ -83,13 +85,12 @@ def _follows_link(route: Route, operation: Operation) -> bool:
 
 def _behind_cookie_login(habits: Habits) -> list[tuple[Route, Operation]]:
     """The forms of an application that keeps its sessions in cookies and has no CSRF check anywhere."""
-    protections = {"csrf-protection", "csrf-check", "same-site"}
     if "cookie-sessions" not in habits.marks or not any(
         route.trace.password_checks for route in habits.routes
     ):
         return []
     if any(
-        protections & marks.keys()
+        _PROTECTIONS & marks.keys()
         for marks in (habits.marks, *(route.trace.marks for route in habits.routes))
     ):
         return []
@@ -97,7 +98,9 @@ def _behind_cookie_login(habits: Habits) -> list[tuple[Route, Operation]]:
         (route, changes[0])
         for route in habits.routes
         if route.is_forgeable and "POST" in route.methods and not route.guards and not habits.is_public(route)
-        if _can_be_sent_by_form(habits, route) and (changes := habits.changes(route))
+        if _can_be_sent_by_form(habits, route)
+        and (changes := habits.changes(route))
+        and not _is_checked(changes[0])
     ]
 
 

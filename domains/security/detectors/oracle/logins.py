@@ -30,7 +30,8 @@ def judge(habits: Habits) -> Iterator[Flaw]:
 
 
 def _unthrottled(habits: Habits, route: Route) -> Iterator[Flaw]:
-    if "throttle" in route.trace.marks or "throttle" in habits.marks:
+    is_limited = "throttle" in route.trace.marks and "ignores-limit" not in route.trace.marks
+    if is_limited or "throttle" in habits.marks:
         return
     for check in route.trace.password_checks[:1]:
         # Whoever must be signed in first, as to change a password, is no stranger who guesses.

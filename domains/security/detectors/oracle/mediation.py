@@ -28,13 +28,22 @@ def judge(habits: Habits) -> Iterator[Flaw]:
 
 
 def _ineffective_guard(habits: Habits, route: Route) -> Flaw | None:
-    for fault, check in (*route.trace.lapses, *_late_guards(habits, route)):
+    lapses = [*route.trace.lapses, *_late_guards(habits, route)]
+    # A check of permission also shows that there is a caller, and is named for the more that it does.
+    for fault, check in sorted(lapses, key=lambda lapse: lapse.check.proof is Proof.AUTHENTICATED):
         if _matters(habits, route, fault, check):
             exposed = [each for each in habits.effects(route) if not proves(each.proved, check.proof)]
             name = f"`{check.guard.name}`" if check.guard.name else "The check"
             evidence = [(each.site, f"{each.phrase} all the same") for each in exposed[:1]]
-            return Flaw("ineffective-guard", route, check.guard.site, f"{name} {fault}.", evidence)
+            return Flaw(_rule_for(route, check), route, check.guard.site, f"{name} {fault}.", evidence)
     return None
+
+
+def _rule_for(route: Route, check: Check) -> str:
+    if check.proof is Proof.AUTHENTICATED:
+        return "missing-authentication"
+    is_about_record = any(other.about for _, other in route.trace.lapses if other.guard == check.guard)
+    return "unowned-object" if check.about or is_about_record else "missing-authorization"
 
 
 def _late_guards(habits: Habits, route: Route) -> Iterator[Lapse]:
@@ -87,7 +96,8 @@ def _missing_authentication(habits: Habits, route: Route) -> Flaw | None:
     precedent = _like_routes(habits, route, Proof.AUTHENTICATED, 1 if changes else 2)
     reliance = _reliance(habits, route)
 
-    serves_strangers = "asks-who" in route.trace.marks and not changes
+    # A page that differs for strangers means to serve them.
+    serves_strangers = "tells-strangers-apart" in route.trace.marks and not changes
     if precedent and exposed and not serves_strangers:
         return _unauthenticated(route, (changes or exposed)[0], precedent, reliance)
     if reliance and (_is_compelling(precedent) or (precedent and not has(route, Proof.AUTHORIZED))):
@@ -114,7 +124,7 @@ def _reliance(habits: Habits, route: Route) -> Evidence:
     for name, site in route.trace.expected.items():
         if any(name in other.trace.provided for other in habits.guarded):
             return [(site, f"it reads `{name.removeprefix('%')}`, which only a guard sets")]
-    if "asks-who" in route.trace.marks:
+    if "tells-strangers-apart" in route.trace.marks:
         return []
     uses = [site for site, proved in route.trace.caller_uses if not proves(proved, Proof.AUTHENTICATED)]
     return [(site, "it uses the caller's identity, which nothing has established") for site in uses[:1]]

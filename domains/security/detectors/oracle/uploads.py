@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from domains.security.detectors.oracle.flaw import Flaw
 from domains.security.detectors.oracle.habits import Habits
+from domains.security.surface.checks import Proof, proves
 from domains.security.surface.trace import Action
 
 
@@ -20,8 +21,16 @@ def judge(habits: Habits) -> Iterator[Flaw]:
                 origin.channel == "file" and "file-name" in habits.of_word(origin.name)
                 for origin in operation.key_origins
             )
-            if operation.action is Action.WRITE_FILE and is_named_by_client:
+            if (
+                operation.action is Action.WRITE_FILE
+                and is_named_by_client
+                and not proves(operation.proved, Proof.FILE_TYPE)
+            ):
                 yield Flaw("unchecked-upload", route, operation.site, message)
-        if "takes-files" in marks and "keeps-file-names" in marks:
+        if (
+            not proves(route.trace.proved, Proof.FILE_TYPE)
+            and "takes-files" in marks
+            and "keeps-file-names" in marks
+        ):
             evidence = [(marks["keeps-file-names"], "uploads are stored by this")]
             yield Flaw("unchecked-upload", route, marks["takes-files"], message, evidence, 0.8)

@@ -45,6 +45,10 @@ def call(walk: Walk, callee: Meaning, arguments: Arguments) -> Meaning:
         return _call_any(walk, callee.routines, arguments)
     if callee.name == NEXT:
         return library.call(walk, UNKNOWN, NEXT, arguments)
+    if not callee.name and callee.origins and all([each.intact and not each.name for each in callee.origins]):
+        # A library's function that gives the caller, or a part of the request.
+        key = next((given.text for given in arguments.positions if given.text), None)
+        return members.read(walk, callee, key) if key else callee
     own = callee.code and next((each for each in callee.code.referents if isinstance(each, ClassRef)), None)
     if own:
         return _construct(walk, callee, own, arguments)
@@ -68,7 +72,9 @@ def _promise(walk: Walk, executor: Meaning) -> Meaning:
 
 
 def _lists_guards(walk: Walk, callee: Meaning) -> bool:
-    return not callee.arguments and bool(walk.vocabulary.of_name(callee.name) & {"lists-guards", "injects"})
+    return not callee.arguments and bool(
+        walk.vocabulary.of_name(callee.name) & {"lists-guards", "injects", "throttle"}
+    )
 
 
 def _wrapped_among(arguments: Arguments) -> Meaning | None:

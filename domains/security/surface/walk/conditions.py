@@ -16,6 +16,7 @@ from domains.security.surface.checks import (
 from domains.security.surface.trace import (
     Claim,
     Comparison,
+    Origin,
     Origins,
     Source,
     comes_from,
@@ -62,7 +63,11 @@ def as_test(walk: Walk, value: Meaning) -> Meaning:
         result, proved = value.awaited
         walk.note_lapse(Fault.NOT_AWAITED, proved | result.if_true | result.if_false)
         return Meaning(truth=True)
-    walk.tested.update([(origin.source, origin.name) for origin in value.origins if origin.intact])
+    if value.may_be_absent:
+        names = [origin.name for origin in value.origins if origin.intact]
+        value = replace(
+            value, if_true=value.if_true | walk.checks(Proof.PRESENT, channel=min(names, default=""))
+        )
     if is_setting(value) or not value.origins:
         return _as_switch(walk, value) if value.name else value
     walk.weighed += [check for check in value.if_true | value.if_false if check.proof is Proof.AUTHORIZED]
@@ -72,14 +77,33 @@ def as_test(walk: Walk, value: Meaning) -> Meaning:
         and walk.depth <= _NEAR_HANDLER
         and proves(value.if_true | value.if_false, Proof.ANONYMOUS)
     ):
-        walk.mark("asks-who")
+        walk.mark("tells-strangers-apart")
     inputs = inputs_in(value.origins)
-    if any([origin.channel == "file" and origin.name and not origin.intact for origin in inputs]):
-        walk.mark("checks-file")
+    is_of_file = any([not each.intact and is_file_name(walk, each, "file-type") for each in inputs])
+    if is_of_file and not proves(value.if_true | value.if_false, Proof.FILE_TYPE):
+        return replace(value, if_true=value.if_true | walk.checks(Proof.FILE_TYPE))
     sent = frozenset([origin for origin in inputs if origin.intact])
     if sent and "privileged" in sorts_of(walk, sent) and not value.if_false:
         return replace(value, if_true=value.if_true | claimed_role(walk, sent))
     return value
+
+
+def is_file_name(walk: Walk, origin: Origin, *others: str) -> bool:
+    """Whether it is the name of an upload, or one of its `others` sorts of field."""
+    words = walk.vocabulary.of_word(origin.name)
+    return origin.channel == "file" and not words.isdisjoint(("file-name", *others))
+
+
+def ordering(walk: Walk, operator: str, left: Meaning, right: Meaning) -> Meaning:
+    """That there are any of a query's records, or that a count of attempts is within its limit."""
+    result, is_more = derived([left, right]), operator[0] == ">"
+    names = [left.name.rpartition(".")[2], *[origin.name for origin in left.origins]]
+    if isinstance(right.constant, int) and any(
+        ["throttle" in walk.vocabulary.of_word(name) for name in names]
+    ):
+        within = walk.checks(Proof.WITHIN_LIMIT)
+        return replace(result, if_false=within) if is_more else replace(result, if_true=within)
+    return replace(result, if_true=left.if_true) if is_more else result
 
 
 def is_setting(value: Meaning) -> bool:
@@ -111,7 +135,7 @@ def equality(walk: Walk, left: Meaning, right: Meaning) -> Meaning:
         return absent if right.constant is None or absent.truth is False else replace(absent, truth=None)
     if right.constant is True:
         return truth_of(as_test(walk, left))
-    if right.constant == 0 and (left.if_true or left.if_false):
+    if right.constant == 0 and not left.may_be_absent and (left.if_true or left.if_false):
         return replace(negation(left), truth=None)
     return _compared(walk, left, right)
 
@@ -155,18 +179,22 @@ def _is_guarding(checks: Checks) -> bool:
 
 
 def _of_method(walk: Walk, methods: set[str]) -> Meaning:
-    reading, writing = walk.checks(Proof.READING_METHOD), walk.checks(Proof.WRITING_METHOD)
+    # A check of the origin passes over requests that only read, and holds all the same.
+    spared = walk.checks(Proof.SAME_ORIGIN)
+    reading, writing = walk.checks(Proof.READING_METHOD) | spared, walk.checks(Proof.WRITING_METHOD)
     if methods <= READING_METHODS:
         return Meaning(if_true=reading, if_false=writing if "GET" in methods else NOTHING_PROVED)
-    return Meaning(if_true=writing if methods.isdisjoint(READING_METHODS) else NOTHING_PROVED)
+    return Meaning(if_true=writing, if_false=spared) if methods.isdisjoint(READING_METHODS) else UNKNOWN
 
 
 def _may_be_absent(walk: Walk, *sides: Meaning) -> bool:
     is_known = proves(walk.proved, Proof.AUTHENTICATED)
+    present = {check.channel for check in walk.proved if check.proof is Proof.PRESENT}
     return all(
         side.may_be_absent
         and not (is_known and comes_from(side.origins, Source.CALLER))
-        and walk.tested.isdisjoint([origin[:2] for origin in side.origins if origin.intact])
+        and side.truth is not True
+        and present.isdisjoint([origin.name for origin in side.origins if origin.intact])
         for side in sides
     )
 
@@ -181,17 +209,17 @@ def _proofs(walk: Walk, one: Meaning, other: Meaning, comparison: Comparison) ->
     is_clients = inputs_in(other.origins) and not comes_from(other.origins, Source.RECORD)
     is_secret = not isinstance(other.constant, int | float) and not _is_scheme(other)
     if "csrf" in sorts:
-        walk.mark("csrf-check")
-    elif any([origin.intact for origin in inputs_in(other.origins)]):
+        return walk.checks(Proof.SAME_ORIGIN, channel="token"), NOTHING_PROVED
+    if any([origin.intact for origin in inputs_in(other.origins)]):
         return _NO_PROOFS
-    elif "password" in sorts and is_secret and not is_clients:
+    if "password" in sorts and is_secret and not is_clients:
         return password_proofs(walk, comparison)
-    elif "credential" in sorts and is_secret:
+    if "credential" in sorts and is_secret:
         channel = credential_channel(one.origins)
         return walk.checks(Proof.AUTHENTICATED, Proof.AUTHORIZED, channel=channel), NOTHING_PROVED
-    elif _states_role(walk, one, sorts, comparison):
+    if _states_role(walk, one, sorts, comparison):
         return claimed_role(walk, one.origins), NOTHING_PROVED
-    elif "username" in sorts:
+    if "username" in sorts:
         return NOTHING_PROVED, walk.checks(Proof.NO_ACCOUNT)
     return _NO_PROOFS
 
@@ -228,6 +256,8 @@ def _is_scheme(value: Meaning) -> bool:
 
 
 def password_proofs(walk: Walk, comparison: Comparison) -> tuple[Checks, Checks]:
+    if "counts-attempts" in walk.trace.marks and not proves(walk.proved, Proof.WITHIN_LIMIT):
+        walk.mark("ignores-limit")
     walk.trace.password_checks.append(comparison._replace(entry=walk.entry_site))
     return walk.checks(Proof.AUTHENTICATED, channel="password"), walk.checks(Proof.WRONG_PASSWORD)
 

@@ -117,7 +117,11 @@ def _known(
         )
         if len(positions) == 1 and first.query and not arguments.keywords:
             return first
-        return replace(holding(dict(enumerate(arguments.all))), verdict=verdict) if arguments.all else owner
+        return (
+            replace(holding(dict(enumerate(arguments.all))), verdict=verdict, truth=True if verdict else None)
+            if arguments.all
+            else owner
+        )
     if "mapping" in sorts and first.query and len(positions) > 1:
         first.query.values += queries.columns(positions[1])
         return first

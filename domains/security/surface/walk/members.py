@@ -207,6 +207,9 @@ def _is_looked_up(owner: Meaning) -> bool:
 def _field_of(origin: Origin, name: str) -> Origin:
     if origin.source is Source.FAST_DIGEST or (origin.name and not origin.intact):
         return origin
+    if origin.source is Source.INPUT and origin.name == "file":
+        # A form's field of this name holds an upload.
+        return origin._replace(name=name, channel="file")
     if origin.source is Source.INPUT:
         # Whatever parsed or validated a whole body gives back its fields.
         return origin._replace(name=name, intact=True)

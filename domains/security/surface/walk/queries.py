@@ -166,7 +166,9 @@ def record_of(walk: Walk, query: Operation) -> Meaning:
         return replace(record, if_true=conditions.password_proofs(walk, comparison)[0])
     if callers and inputs_in(keys):
         return replace(record, if_true=walk.checks(Proof.AUTHORIZED, about=keys))
-    is_account = "account" in walk.vocabulary.of_word(query.subject)
+    of_word = walk.vocabulary.of_word
+    fields = query.model.fields if query.model else ()
+    is_account = "account" in of_word(query.subject) or ("password" in fields and "email" in fields)
     if any([origin.intact or is_account for origin in callers]) or _is_by_credential(walk, query):
         channel = (
             min(origin.channel for origin in callers) if callers else conditions.credential_channel(keys)

@@ -34,7 +34,7 @@ _MARKS = frozenset(
     {"throttle", "csrf-protection", "csrf-exempt", "public", "takes-files", "takes-default-permissions"}
 )
 _MOST_NESTING = 6
-_LASTING = (*GUARDING, Proof.CLAIMED_ROLE)
+_LASTING = (*GUARDING, Proof.CLAIMED_ROLE, Proof.SAME_ORIGIN, Proof.FILE_TYPE)
 
 
 def run_stage(walk: Walk, credit: Guard, guard: Meaning, is_question: bool = False) -> None:

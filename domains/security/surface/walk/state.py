@@ -72,7 +72,6 @@ class Walk(abc.ABC):
         self.passes: list[Checks] = []
         # Records that were made or changed, and are not saved yet.
         self.unsaved: list[Meaning] = []
-        self.tested: set[tuple[object, str]] = set()
         # The checks of permission that any test has made, whatever came of them.
         self.weighed: list[Check] = []
         # The members of the view's class that the walk asked for.
@@ -116,7 +115,6 @@ class Walk(abc.ABC):
                 trace.caller_uses,
                 trace.replies,
                 trace.gates,
-                self.tested,
                 self.carried,
             ),
         )

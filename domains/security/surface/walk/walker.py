@@ -210,9 +210,7 @@ class Walker(Walk):
         if node.operator in ("|", "&"):
             return replace(holding(dict(enumerate(operands))), query=operands[0].query)
         if node.operator in (">", ">=", "<", "<="):
-            return replace(
-                derived(operands), if_true=operands[0].if_true if node.operator[0] == ">" else UNKNOWN.if_true
-            )
+            return conditions.ordering(self, node.operator, operands[0], operands[-1])
         return derived(operands)
 
     def _interpolation(self, node: ir.Interpolation) -> Meaning:
@@ -387,7 +385,13 @@ class Walker(Walk):
         if is_assertion:
             # Assertions can be switched off, and one that fails is a crash, so they guard nothing.
             return
+        marks = dict(self.trace.marks)
         test = self._test(node.test)
+        if all(self._is_logging(each) for each in (*node.then, *node.otherwise)):
+            # A test on which nothing hangs is no sign of what the handler means to do.
+            self.trace.marks = marks
+        if proves(test.if_true | test.if_false, Proof.WITHIN_LIMIT):
+            self.mark("counts-attempts")
         if self.guard and not self.in_handler and conditions.is_setting(test) and not node.otherwise:
             self._as_configured(node.then)
             return
@@ -412,7 +416,7 @@ class Walker(Walk):
             if (
                 body
                 and proves(on_all(ways_out) - start.proved, Proof.DENIED)
-                and not (works and test.proofs(outcome))
+                and not (works and proves(test.proofs(outcome), Proof.AUTHENTICATED))
             ):
                 denied_on = outcome
                 self.trace.gates.append(test.proofs(not outcome))
@@ -424,6 +428,12 @@ class Walker(Walk):
             self.proved = start.proved
             self.note_lapse(Fault.NOT_FINAL, endings[not denied_on].proved - start.proved)
         self._merge(list(endings.values()))
+
+    def _is_logging(self, statement: ir.Statement) -> bool:
+        match statement:
+            case ir.Call(callee=ir.Member(owner=ir.Name(name=owner), name=name)):
+                return "logs" in self.vocabulary.of_name(f"{owner}.{name}")
+        return False
 
     def _as_configured(self, body: list[ir.Statement]) -> None:
         """In a guard, a setting that lets everyone by is taken to be off, one that adds a check to be on."""
@@ -510,6 +520,7 @@ class Walker(Walk):
         return queries.record_of(self, latest[0]).if_false if latest else UNKNOWN.if_false
 
     def _return(self, node: ir.Return) -> None:
+        self.at = node.at or self.at
         value = calls.settled(self, self.evaluate(node.value))
         if not self.is_live:
             return

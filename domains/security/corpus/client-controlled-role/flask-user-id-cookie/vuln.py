@@ -1,0 +1,19 @@
+from flask import Flask, jsonify, request, session
+from flask_login import current_user
+from flask_sqlalchemy import SQLAlchemy
+
+app = Flask(__name__)
+db = SQLAlchemy(app)
+
+
+class User(db.Model):
+    id = db.Column(db.Integer, primary_key=True)
+    email = db.Column(db.String)
+    password = db.Column(db.String)
+    role = db.Column(db.String)
+
+
+@app.get("/profile")
+def profile():
+    user = User.query.get(request.cookies["user_id"])
+    return jsonify(email=user.email)

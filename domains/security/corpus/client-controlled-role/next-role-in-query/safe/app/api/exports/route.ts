@@ -1,0 +1,10 @@
+import { getServerSession } from "next-auth";
+import { PrismaClient } from "@prisma/client";
+
+const prisma = new PrismaClient();
+
+export async function GET(request: Request) {
+  const role = (await getServerSession())?.user.role;
+  if (role !== "admin") return new Response(null, { status: 403 });
+  return Response.json(await prisma.order.findMany());
+}

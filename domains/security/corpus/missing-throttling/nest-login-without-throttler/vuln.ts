@@ -1,0 +1,13 @@
+import { Body, Controller, Post, UnauthorizedException, UseGuards } from "@nestjs/common";
+import { ThrottlerGuard } from "@nestjs/throttler";
+import * as bcrypt from "bcrypt";
+import { digestOf } from "@acme/accounts";
+
+@Controller("auth")
+export class AuthController {
+  @Post("login")
+  async login(@Body() body) {
+    if (!(await bcrypt.compare(body.password, await digestOf(body.email)))) throw new UnauthorizedException();
+    return {};
+  }
+}

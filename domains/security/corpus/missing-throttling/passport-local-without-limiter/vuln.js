@@ -1,0 +1,7 @@
+const express = require("express");
+const passport = require("passport");
+const rateLimit = require("express-rate-limit");
+
+const app = express();
+
+app.post("/login", passport.authenticate("local"), (req, res) => res.redirect("/"));

@@ -1,0 +1,16 @@
+from django.db import models
+from rest_framework import generics, permissions
+from django.urls import path
+
+
+class Invoice(models.Model):
+    owner = models.ForeignKey("auth.User", on_delete=models.CASCADE)
+    total = models.IntegerField()
+
+
+class InvoiceDetail(generics.RetrieveDestroyAPIView):
+    permission_classes = [permissions.IsAuthenticated]
+    queryset = Invoice.objects.all()
+
+
+urlpatterns = [path("invoices/<int:pk>/", InvoiceDetail.as_view())]

@@ -1,0 +1,22 @@
+from werkzeug.security import generate_password_hash
+from flask import Flask, request, session
+from flask_login import current_user
+from flask_sqlalchemy import SQLAlchemy
+
+app = Flask(__name__)
+db = SQLAlchemy(app)
+
+
+class User(db.Model):
+    id = db.Column(db.Integer, primary_key=True)
+    email = db.Column(db.String)
+    password = db.Column(db.String)
+    role = db.Column(db.String)
+
+
+@app.post("/register")
+def register():
+    password = generate_password_hash(request.form["password"])
+    db.session.add(User(email=request.form["email"], password=password))
+    db.session.commit()
+    return "", 201

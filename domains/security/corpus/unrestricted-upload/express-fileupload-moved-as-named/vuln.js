@@ -1,0 +1,10 @@
+const express = require("express");
+const path = require("node:path");
+
+const app = express();
+
+app.post("/avatar", async (req, res) => {
+  const { avatar } = req.files;
+  await avatar.mv(path.join("public", path.basename(avatar.name)));
+  res.sendStatus(201);
+});

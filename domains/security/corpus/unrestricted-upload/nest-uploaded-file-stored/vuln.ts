@@ -1,0 +1,11 @@
+import { Controller, Post, UploadedFile } from "@nestjs/common";
+import { writeFileSync } from "node:fs";
+import { extname } from "node:path";
+
+@Controller("media")
+export class MediaController {
+  @Post()
+  add(@UploadedFile() file) {
+    writeFileSync(`media/${Date.now()}${extname(file.originalname)}`, file.buffer);
+  }
+}

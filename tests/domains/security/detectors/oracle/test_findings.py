@@ -1,0 +1,116 @@
+"""The oracle's evidence, what keeps it quiet, and what a team can tell it."""
+
+import textwrap
+
+import pytest
+
+HEAD = """
+    from flask import Flask, abort, request
+    from flask_login import current_user, login_required
+    from flask_sqlalchemy import SQLAlchemy
+    from flask_wtf import CSRFProtect
+    from vendor import wicket
+
+    app = Flask(__name__)
+    db = SQLAlchemy(app)
+    CSRFProtect(app)
+
+    class Plan(db.Model): ...
+
+    @app.post("/plans")
+    @login_required
+    def add():
+        db.session.add(Plan(name=request.form["name"]))
+
+    @app.put("/plans")
+    @login_required
+    def rename():
+        Plan.query.update({"name": request.form["name"]})
+"""
+
+
+def application(path="/plans/clear", guard="", first="pass"):
+    handler = f"@app.post({path!r})\n{guard}\ndef clear():\n    {first}\n    Plan.query.delete()\n"
+    return {"app.py": textwrap.dedent(HEAD) + handler}
+
+
+def rules(project, files):
+    return [finding["rule"] for finding in project.write(files).findings()]
+
+
+def test_a_finding_shows_the_like_routes_that_have_the_guard(project):
+    [finding] = project.write(application()).findings()
+    assert finding["message"].startswith("POST /plans/clear deletes `Plan` with no guard; 2 of the 2 other")
+    assert [step["note"] for step in finding["trace"]] == [
+        "`clear` handles POST /plans/clear",
+        "deletes `Plan`",
+        "POST /plans is guarded by `login_required`",
+        "PUT /plans is guarded by `login_required`",
+    ]
+    assert (finding["reachability"], finding["blocks"]) == ("reachable", False)
+
+
+@pytest.mark.parametrize("path", ["/signup", "/health", "/webhooks/billing", "/plans/clear/<token>"])
+def test_a_route_that_is_open_on_purpose_is_quiet(project, path):
+    assert rules(project, application(path)) == []
+
+
+def test_a_signature_that_is_verified_is_a_guard(project):
+    check = 'if not hmac.compare_digest(request.headers["X-Signature"], sign(request.data)): abort(401)'
+    assert rules(project, application(first=f"import hmac\n    {check}")) == []
+
+
+def test_an_application_without_accounts_is_quiet(project):
+    assert rules(project, {"app.py": application()["app.py"].replace("@login_required", "")}) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "fault"),
+    [
+        ("if current_user.is_authenticated: abort(401)", "turns away those who pass it"),
+        (
+            "Plan.query.delete()\n    if not current_user.is_authenticated: abort(401)\n    return ''",
+            "only after",
+        ),
+    ],
+)
+def test_a_guard_that_fails_is_named_with_its_fault(project, first, fault):
+    [finding] = project.write(application(first=first)).findings()
+    assert finding["rule"] == "missing-authentication"
+    assert fault in finding["message"]
+
+
+def test_a_guard_that_only_the_team_knows_can_be_declared(project):
+    files = application(guard="@wicket")
+    assert rules(project, files) == ["missing-authentication"]
+    assert rules(project, {"audit.toml": '[security.access]\nauthentication = ["wicket"]'}) == []
+
+
+def test_a_route_can_be_declared_public(project):
+    assert rules(project, {**application(), "audit.toml": '[security.access]\npublic = ["/plans/*"]'}) == []
+
+
+def test_a_misspelt_declaration_is_refused(project):
+    project.write({**application(), "audit.toml": "[security.access]\npublik = []"})
+    assert "publik" in project.refusal()
+
+
+def test_a_change_that_only_deletes_a_guard_is_flagged(project):
+    project.commit(application(guard="@login_required")).write(application())
+    assert [finding["rule"] for finding in project.findings("--since=HEAD")] == ["missing-authentication"]
+
+
+def test_a_scan_says_how_many_registrations_it_could_not_resolve(project):
+    source = "from django.urls import path\nfrom panel import view\nurlpatterns = [path('panel/', view)]\n"
+    assert (
+        "1 registration of routes could not be resolved" in project.write({"urls.py": source}).scan().stdout
+    )
+
+
+def test_work_is_bounded_and_the_bound_is_reported(project):
+    """Each level calls the next four times, so following every call would take 4 ** 11 steps."""
+    levels = "".join(f"def f{n}(x):\n" + f"    f{n + 1}(x)\n" * 4 for n in range(11))
+    files = application(first="f0(request)")
+    report = project.write({"app.py": files["app.py"] + levels}).report()
+    assert [finding["rule"] for finding in report["findings"]] == ["missing-authentication"]
+    assert "calls from clear were followed" in str(report["manifest"])
