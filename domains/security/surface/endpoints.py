@@ -87,6 +87,7 @@ class Endpoints:
         for each in self._engine.registrations:
             of_name = self._engine.vocabulary(each.frame.path).of_name
             is_hook = each.call and of_name(last_name(each.call)) & {"guards-router", "no-route"}
+            is_hook = is_hook or (not each.call and self._is_hook_file(each.frame.path))
             if is_hook or "no-route" in of_name(f"%style.{each.registrar.entry.style}"):
                 continue
             key = (
@@ -102,6 +103,9 @@ class Endpoints:
             for each in kept.values()
             if each.registrar.route is not None or each.call not in with_path - {None}
         ]
+
+    def _is_hook_file(self, path: str) -> bool:
+        return any(hook.file.search(path) for hook in self._engine.vocabulary(path).hooks)
 
     def _is_made(self, registration: Registration) -> bool:
         owner = registration.call and registration.call.callee

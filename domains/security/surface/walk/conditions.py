@@ -287,6 +287,9 @@ def proved_by_denial(walk: Walk, test: Meaning, denied_on: bool) -> Checks:
         return NOTHING_PROVED
     if proves(passed, Proof.ANONYMOUS) or _is_guarding(turned_away):
         return NOTHING_PROVED
+    if proves(turned_away, Proof.ANONYMOUS) and not walk.in_handler:
+        # It turns away some strangers, and the rest of the test says which.
+        return NOTHING_PROVED
     if comes_from(test.origins, Source.CALLER):
         proof = Proof.AUTHORIZED if _is_guarding(walk.proved) else Proof.AUTHENTICATED
         return walk.checks(proof, about=test.origins)

@@ -229,9 +229,10 @@ def _by_markers(walk: Walk, parameter: ir.Parameter, style: Style, depth: int) -
             provider = marker.arguments[0] if marker.arguments else markers[-1][1]
             named = node.arguments[0] if isinstance(node, ir.Call) and node.arguments else node
             credit = Guard(Form.DEPENDENCY, last_name(named), walk.site)
-            outer, walk.guard = walk.guard, walk.guard or credit
+            outer = walk.guard, walk.stage
+            walk.guard = walk.stage = walk.guard or credit
             value = provide(walk, provider, depth)
-            walk.guard = outer
+            walk.guard, walk.stage = outer
             return value
         if channel := next((channel for channel in members.CHANNELS if channel in sorts), None):
             key = next((given.text for given in marker.arguments if given.text), None)

@@ -230,7 +230,9 @@ class Walker(Walk):
         self.prove(left.proofs(goes_on))
         right = self.evaluate(node.right)
         gained, ends = self.proved - before, not self.is_live
-        if left.truth is goes_on:
+        if left.truth is goes_on or (
+            conditions.is_setting(left) and goes_on and proves(right.if_true, Proof.ANONYMOUS)
+        ):
             return right
         if left.query and goes_on and not ends and proves(right.if_false, Proof.AUTHORIZED):
             # Where there is no record there is nothing to protect, so the rest of the test decides.

@@ -47,7 +47,7 @@ def test_a_finding_shows_the_like_routes_that_have_the_guard(project):
         "POST /plans is guarded by `login_required`",
         "PUT /plans is guarded by `login_required`",
     ]
-    assert (finding["reachability"], finding["blocks"]) == ("reachable", False)
+    assert (finding["reachability"], finding["blocking"]) == ("reachable", False)
 
 
 @pytest.mark.parametrize("path", ["/signup", "/health", "/webhooks/billing", "/plans/clear/<token>"])

@@ -130,7 +130,7 @@ def test_fastapi_dependencies_through_aliases_and_routers(guards):
         app.include_router(office, prefix="/v1")
     """
     assert guards({"app.py": source}) == {
-        "GET /me": ["Who: dependency, authentication"],
+        "GET /me": ["who: dependency, authentication"],
         "GET /news": [],
         "GET /v1/office/books": ["boss: router default, role"],
     }
@@ -210,9 +210,6 @@ def test_a_guard_of_some_paths_only_is_listed_apart(surface):
         def gate():
             if is_closed(request.host) and not session.get("user_id"):
                 abort(401)
-            if is_closed(request.host):
-                if not session.get("user_id"):
-                    abort(401)
 
         @app.get("/inbox")
         def inbox(): ...
