@@ -86,8 +86,12 @@ class Endpoints:
         kept: dict[object, Registration] = {}
         for each in self._engine.registrations:
             of_name = self._engine.vocabulary(each.frame.path).of_name
-            is_hook = each.call and of_name(last_name(each.call)) & {"guards-router", "no-route"}
-            is_hook = is_hook or (not each.call and self._is_hook_file(each.frame.path))
+            sorts = of_name(last_name(each.call)) if each.call else None
+            is_hook = (
+                self._is_hook_file(each.frame.path)
+                if sorts is None
+                else sorts & {"guards-router", "no-route"}
+            )
             if is_hook or "no-route" in of_name(f"%style.{each.registrar.entry.style}"):
                 continue
             key = (

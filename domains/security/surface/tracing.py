@@ -127,7 +127,11 @@ class Tracer:
         general = passage.onward.get(key) or self._step(
             passage, key, dataclasses.replace(endpoint, path=None), run
         )
-        if "location" in general.trace.marks and general.proved != passage.proved and endpoint.path:
+        if (
+            "location" in general.trace.marks
+            and len(general.trace.gates) > len(passage.trace.gates)
+            and endpoint.path
+        ):
             return self._step(passage, (key, endpoint.path), endpoint, run)
         return general
 
