@@ -8,8 +8,10 @@ from typer import Argument, Exit, Option
 from contract.bench import arguments as shared
 from contract.bench import commands, scaffolding
 from contract.bench.commands import CritiqueFormat, MeterFormat
-from contract.bench.suite import MIN_ROLLS, Filters, Request
+from contract.bench.suite import DEFAULT_TOLERANCE, Filters, Request
 from contract.console import explaining_failures, new_app, new_command
+from contract.ladder.arguments import Budget, ModelName, UsesLlm
+from contract.ladder.settings import MIN_ROLLS
 from contract.reports.formats import ListingFormat
 from contract.subcommands import WithBenchers
 
@@ -31,7 +33,9 @@ def conform(
     part: shared.OnePart = None,
     corpus: shared.Corpus = None,
     project: shared.Project = None,
-    llm: shared.Llm = False,
+    llm: UsesLlm = False,
+    model: ModelName = None,
+    budget: Budget = None,
     rolls: shared.Rolls = MIN_ROLLS,
     form: shared.Listing = ListingFormat.TERMINAL,
     jobs: shared.Jobs = None,
@@ -50,6 +54,8 @@ def conform(
         project=project,
         own_domains=own_domains or (),
         llm=llm,
+        model=model,
+        budget=budget,
         rolls=rolls,
         jobs=jobs,
     )
@@ -68,8 +74,13 @@ def run(
     part: shared.OnePart = None,
     corpus: shared.Corpus = None,
     project: shared.Project = None,
-    llm: shared.Llm = False,
+    llm: UsesLlm = False,
+    model: ModelName = None,
+    budget: Budget = None,
     rolls: shared.Rolls = MIN_ROLLS,
+    tolerance: Annotated[
+        float, Option(min=0, max=1, metavar="SHARE", help="For --llm: how much worse than band 3 it may do.")
+    ] = DEFAULT_TOLERANCE,
     update: Annotated[bool, Option("--update", help="Rewrite the baseline and the shipped meter.")] = False,
     check: Annotated[bool, Option("--check", help="Also fail if either is out of date.")] = False,
     artifacts: Annotated[
@@ -93,7 +104,10 @@ def run(
         project=project,
         own_domains=own_domains or (),
         llm=llm,
+        model=model,
+        budget=budget,
         rolls=rolls,
+        tolerance=tolerance,
         jobs=jobs,
     )
     with explaining_failures():
@@ -108,7 +122,9 @@ def coverage(
     domains: shared.Domains = None,
     corpus: shared.Corpus = None,
     project: shared.Project = None,
-    llm: shared.Llm = False,
+    llm: UsesLlm = False,
+    model: ModelName = None,
+    budget: Budget = None,
     rolls: shared.Rolls = MIN_ROLLS,
     jobs: shared.Jobs = None,
     own_domains: shared.OwnDomains = None,
@@ -124,6 +140,8 @@ def coverage(
         project=project,
         own_domains=own_domains or (),
         llm=llm,
+        model=model,
+        budget=budget,
         rolls=rolls,
         jobs=jobs,
     )
@@ -136,7 +154,9 @@ def critic(
     domains: shared.Domains = None,
     corpus: shared.Corpus = None,
     project: shared.Project = None,
-    llm: shared.Llm = False,
+    llm: UsesLlm = False,
+    model: ModelName = None,
+    budget: Budget = None,
     rolls: shared.Rolls = MIN_ROLLS,
     jobs: shared.Jobs = None,
     own_domains: shared.OwnDomains = None,
@@ -156,6 +176,8 @@ def critic(
         project=project,
         own_domains=own_domains or (),
         llm=llm,
+        model=model,
+        budget=budget,
         rolls=rolls,
         jobs=jobs,
     )

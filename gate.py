@@ -9,6 +9,7 @@ from contract import commands
 from contract.changes.revisions import change_asked_for
 from contract.configuration import LeftOutRole
 from contract.console import explaining_failures, new_app
+from contract.ladder.arguments import Budget, ModelName, UsesLlm, llm_asked_for
 from contract.reports.formats import Format, ListingFormat, ReportFile
 from contract.scan.options import Options
 from contract.subcommands import WithSuppliedCommands
@@ -62,6 +63,10 @@ def scan(
     min_score: Annotated[
         int | None, Option(min=0, max=100, metavar="N", help="Block a score under N.")
     ] = None,
+    llm: UsesLlm = False,
+    model: ModelName = None,
+    budget: Budget = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only show what --llm would send.")] = False,
     jobs: Annotated[
         int | None,
         Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. Default: one per core."),
@@ -77,22 +82,28 @@ def scan(
     Exits with 0 if nothing blocks, 1 if something does, 2 for a wrong call or configuration, and 3 if
     the scan is incomplete.
     """
-    options = Options(
-        only=only or (),
-        skip=skip or (),
-        include=include or (),
-        fail_on=fail_on,
-        min_score=min_score,
-        jobs=jobs,
-        use_cache=not no_cache,
-        own_domains=own_domains or (),
-    )
     with explaining_failures():
+        options = Options(
+            only=only or (),
+            skip=skip or (),
+            include=include or (),
+            fail_on=fail_on,
+            min_score=min_score,
+            jobs=jobs,
+            use_cache=not no_cache,
+            own_domains=own_domains or (),
+            llm=llm_asked_for(llm or dry_run, model, budget, use_cache=not no_cache),
+        )
+        paths, form = paths or [Path()], form or Format.for_file(output)
+        change = change_asked_for(since, staged=staged, allow_new_suppressions=allow_new_suppressions)
+        if dry_run:
+            commands.preview_scan(paths, options, change, form=form, output=output, everything=everything)
+            return
         exit_code = commands.scan_and_report(
-            paths or [Path()],
+            paths,
             options,
-            change_asked_for(since, staged=staged, allow_new_suppressions=allow_new_suppressions),
-            form=form or Format.for_file(output),
+            change,
+            form=form,
             output=output,
             also=[ReportFile.parse(argument) for argument in also or ()],
             artifacts=artifacts,
@@ -116,11 +127,18 @@ def explain(
     path: ProjectPath = Path(),
     form: Listing = ListingFormat.TERMINAL,
     include: Include = None,
+    llm: UsesLlm = False,
+    model: ModelName = None,
     own_domains: OwnDomains = None,
 ) -> None:
     """Show one rule or finding in full."""
-    options = Options(include=include or (), use_cache=True, own_domains=own_domains or ())
     with explaining_failures():
+        options = Options(
+            include=include or (),
+            use_cache=True,
+            own_domains=own_domains or (),
+            llm=llm_asked_for(llm, model),
+        )
         commands.explain(name, path, options, form)
 
 
@@ -130,13 +148,17 @@ def baseline(
     prune: Annotated[bool, Option("--prune", help="Only drop what is mended; add nothing.")] = False,
     form: Listing = ListingFormat.TERMINAL,
     skip: Skip = None,
+    llm: UsesLlm = False,
+    model: ModelName = None,
     own_domains: OwnDomains = None,
 ) -> None:
     """Excuse the findings that are there now, so that only later ones are reported."""
     from contract.suppressions.baselining import write_baseline
 
-    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
     with explaining_failures():
+        options = Options(
+            skip=skip or (), use_cache=True, own_domains=own_domains or (), llm=llm_asked_for(llm, model)
+        )
         exit_code = write_baseline(path, options, form, prune=prune)
     raise Exit(exit_code)
 
@@ -158,14 +180,18 @@ def triage(
     path: ProjectOption = Path(),
     form: Listing = ListingFormat.TERMINAL,
     skip: Skip = None,
+    llm: UsesLlm = False,
+    model: ModelName = None,
     own_domains: OwnDomains = None,
 ) -> None:
     """Mark findings as accepted or false, one by one or by id."""
     from contract.suppressions.triage import Ruling, triage
 
     ruling = Ruling(accept, false, reopen, reason, expires, guard, guard_in)
-    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
     with explaining_failures():
+        options = Options(
+            skip=skip or (), use_cache=True, own_domains=own_domains or (), llm=llm_asked_for(llm, model)
+        )
         triage(ids or (), ruling, path, options, form)
 
 

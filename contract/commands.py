@@ -3,10 +3,11 @@
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from contract.changes.revisions import Change
-from contract.changes.sides import scan_change
+from contract.changes.sides import prepare_change, scan_change
 from contract.console import emit, to_json
 from contract.discovery import discover
 from contract.errors import ConfigurationError, ExitCode, suggest
@@ -20,6 +21,7 @@ from contract.reports.progress import show_progress
 from contract.reports.rendering import render
 from contract.reports.schemas import json_schema
 from contract.scan.artifacts import keep_in_cache, write_artifacts
+from contract.scan.context import prepare
 from contract.scan.options import Options
 from contract.scan.run import ScanResult, scan
 from contract.selection.scope import find_scope
@@ -41,14 +43,40 @@ def scan_and_report(
     """A report that goes to a file is accompanied by the terminal report."""
     result = scan_with_progress(paths, options, change)
     if artifacts:
-        write_artifacts(result.report, artifacts)
+        write_artifacts(result, artifacts)
     elif options.use_cache:
-        keep_in_cache(result.report, result.project.root)
+        keep_in_cache(result)
     for file in (ReportFile(form, output), *also) if output else also:
         emit(render(result, file.form, Page(), everything=everything), file.path)
     printed = Format.TERMINAL if output else form
     emit(render(result, printed, Page.for_stream(sys.stdout), everything=everything))
     return result.report.verdict.exit_code
+
+
+def preview_scan(
+    paths: Sequence[Path],
+    options: Options,
+    change: Change | None,
+    *,
+    form: Format,
+    output: Path | None,
+    everything: bool,
+) -> None:
+    from contract.ladder.preview import preview, write_preview
+
+    assert options.llm
+    if form not in (Format.TERMINAL, Format.JSON):
+        raise ConfigurationError(f"--dry-run makes no report, so it has no {form} form; use terminal or json")
+    with show_progress() as progress, ExitStack() as cleanup:
+        if change:
+            planned = preview(prepare_change(paths, change, options, progress, cleanup), options.llm)
+        else:
+            planned = preview(prepare(find_scope(paths), options, progress), options.llm)
+    if form == Format.JSON:
+        emit(to_json(planned.model_dump(mode="json")), output)
+    else:
+        page = Page() if output else Page.for_stream(sys.stdout)
+        emit(str(write_preview(page, planned, everything=everything)), output)
 
 
 def list_rules(path: Path, own_domains: Sequence[Path], form: ListingFormat) -> None:

@@ -32,6 +32,7 @@ class GapKind(StrEnum):
     UNREAD_LANGUAGE = "unread-language"
     UNREAD_FILE = "unread-file"
     FAILED_DETECTOR = "failed-detector"
+    MODEL_FAILURE = "model-failure"
     GIT_FAILURE = "git-failure"
     NO_BASE = "no-base"
     BROKEN_POLICY = "broken-policy"

@@ -45,6 +45,11 @@ class DataModel(BaseModel):
     )
 
 
+def is_absent(value: object) -> bool:
+    """For a field's `exclude_if`."""
+    return value is None
+
+
 def load_toml(path: Path, model: type[Model], *, table: KeyPath = (), context: object = None) -> Model:
     """Read the file, or one `table` of it, as `model`. Validators are handed `context`."""
     data: Any = read_toml(path)

@@ -27,6 +27,10 @@ class Detector:
     hooks: pluggy.HookRelay
 
     @property
+    def needs_model(self) -> bool:
+        return bool(self.hooks.brief.get_hookimpls())
+
+    @property
     def classes(self) -> frozenset[str]:
         return frozenset(self.claims.classes).union(rule.class_ for rule in self.rules)
 
@@ -89,7 +93,8 @@ def _load_hooks(module: str, source: Path, specification: type) -> pluggy.HookRe
         manager.check_pending()
     except Exception as error:
         raise ConfigurationError(f"{source}: cannot be loaded: {type(error).__name__}: {error}") from error
-    for name, hook in vars(manager.hook).items():
-        if not hook.get_hookimpls() and name not in OPTIONAL_HOOKS:
+    given = {name for name, hook in vars(manager.hook).items() if hook.get_hookimpls()}
+    for name in vars(manager.hook):
+        if name not in (*given, *OPTIONAL_HOOKS) and not (name == "check" and "brief" in given):
             raise ConfigurationError(f'{source}: the hook "{name}" is missing; add it, with @hookimpl')
     return manager.hook

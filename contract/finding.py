@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
-from contract.datafiles import DataModel
+from contract.datafiles import DataModel, is_absent
 
 Band = Literal[1, 2, 3]
 Severity = Annotated[int, Field(ge=0, le=5, strict=True)]
+Ruling = Literal["confirmed", "rejected", "unsure"]
 Confidence = Annotated[float, Field(ge=0, le=1)]
 SuppressionKind = Literal["baseline", "accepted", "false-positive", "inline"]
 
@@ -61,10 +62,25 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Excuse:
-    """Why a finding cannot block: the policy only reports its kind, or a person has suppressed it."""
+    """Why a finding cannot block: it is only reported, or a person has suppressed it."""
 
     kind: Literal["report-only"] | SuppressionKind
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """What a model made of a finding. A rule's finding has no rolls, and its review changes nothing."""
+
+    votes: int
+    rolls: int
+    ruling: Ruling | None = None
+    """The judge's, unless it gave none."""
+    reason: str = ""
+
+    @property
+    def is_confirmed(self) -> bool:
+        return 2 * self.votes > self.rolls and self.ruling == "confirmed"
 
 
 class Finding(DataModel):
@@ -95,12 +111,18 @@ class Finding(DataModel):
     excuse: Excuse | None = None
     blocking: bool = False
     change: Literal["new", "worse"] | None = Field(default=None, description="Set in the scan of a change.")
+    review: Review | None = Field(default=None, exclude_if=is_absent, description="Only under --llm.")
 
     def points_at(self, path: str, lines: range) -> bool:
         """A rule points at its place. A model may also mean a line close by."""
         slack = 0 if self.band == DETERMINISTIC_BAND else MODEL_SLACK_LINES
         place = self.place
         return place.path == path and place.line - slack <= lines[-1] and lines[0] <= place.end_line + slack
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        """A model's finding counts only with most of its rolls and the judge behind it."""
+        return self.band != DETERMINISTIC_BAND and self.review is not None and not self.review.is_confirmed
 
     @property
     def is_suppressed(self) -> bool:

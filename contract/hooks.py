@@ -22,12 +22,15 @@ from contract.target import Target
 if TYPE_CHECKING:
     from contract.agents.events import Event
     from contract.agents.tools import Workspace
+    from contract.ladder.brief import Brief
+    from contract.ladder.focus import Focus
     from contract.project import Project
     from contract.scan.run import ScanResult
     from contract.setup.plan import Step
 
 PROJECT = "audit"
 OPTIONAL_HOOKS = (
+    "brief",
     "outside_inputs",
     "observe",
     "setup_steps",
@@ -83,6 +86,11 @@ class DetectorHooks:
         The outcome is cached, so it may depend only on the arguments, on files that `settings` names, and
         on what `outside_inputs` stands for.
         """
+        raise NotImplementedError
+
+    @_hookspec(firstresult=True)
+    def brief(self, target: Target, settings: BaseModel, focus: "Focus") -> "Brief":
+        """In place of `check`: what to ask a model about the code in the `focus`. Called only under --llm."""
         raise NotImplementedError
 
     @_hookspec(firstresult=True)

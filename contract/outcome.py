@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from contract.finding import Place, Reachability, Step
+from contract.finding import Band, Place, Reachability, Review, Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,9 @@ class Match:
     """Tells apart flaws of one weakness at one place, such as two advisories on one package."""
     facts: tuple[tuple[str, str], ...] = ()
     """Named values for programs that read the report. They hold no text of the scanned code."""
+    band: Band | None = None
+    """Where it differs from the detector's."""
+    review: Review | None = None
 
 
 class SkipKind(StrEnum):

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from contract.bench.corpus import Part
-from contract.bench.suite import MIN_ROLLS
+from contract.ladder.settings import MIN_ROLLS
 from contract.reports.formats import ListingFormat
 
 Domains = Annotated[
@@ -31,7 +31,6 @@ Project = Annotated[
 OwnDomains = Annotated[
     list[Path] | None, Option("--domain", metavar="DIR", help="Also load the audit domain in this folder.")
 ]
-Llm = Annotated[bool, Option("--llm", help="Also run the detectors of bands 1 and 2.")]
 Rolls = Annotated[
     int, Option("--rolls", min=MIN_ROLLS, metavar="K", help="How often bands 1 and 2 try each twin.")
 ]

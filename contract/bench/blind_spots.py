@@ -6,11 +6,12 @@ from functools import lru_cache
 
 from pydantic import ValidationError
 
-from contract.bench.meter import Meter, Row, Square, State, shipped_meter_file
+from contract.bench.meter import Meter, Row, Square, State, model_meter_key, shipped_meter_file
 from contract.bench.taxonomy import ANY, classes_file, load_taxonomy
 from contract.discovery import Domain
 from contract.project import Project
 from contract.rules import Status
+from contract.scan.context import Scan
 from contract.scan.detection import Run
 from contract.scan.manifest import BlindSpot, BlindSpotKind, Coverage, DetectorState
 
@@ -30,8 +31,8 @@ class MapRow:
     blind: dict[str, BlindSpotKind]
 
 
-def find_blind_spots(project: Project, runs: Sequence[Run], coverage: Coverage) -> Iterator[BlindSpot]:
-    for domain, rows in map_coverage(project, runs, coverage).items():
+def find_blind_spots(scan: Scan, runs: Sequence[Run], coverage: Coverage) -> Iterator[BlindSpot]:
+    for domain, rows in map_coverage(scan, runs, coverage).items():
         for row in rows:
             for kind in dict.fromkeys(row.blind.values()):
                 languages = tuple(column for column in row.blind if row.blind[column] == kind)
@@ -41,14 +42,15 @@ def find_blind_spots(project: Project, runs: Sequence[Run], coverage: Coverage) 
                 )
 
 
-def map_coverage(project: Project, runs: Sequence[Run], coverage: Coverage) -> dict[str, list[MapRow]]:
+def map_coverage(scan: Scan, runs: Sequence[Run], coverage: Coverage) -> dict[str, list[MapRow]]:
     """By domain. One that examined nothing vouches for nothing, so it has no map."""
+    project = scan.project
     running = {run.detector for run in runs if run.state in (DetectorState.RAN, DetectorState.IDLE)}
     examining = {project.detectors[run.detector].domain for run in runs if run.outcome.examined}
     return {
         meter.domain: list(_map_rows(meter, coverage, _reporting(project, running)))
         for domain in project.domains
-        if domain.name in examining and (meter := _shipped_meter(domain))
+        if domain.name in examining and (meter := _meter_of_model(scan, domain) or _shipped_meter(domain))
     }
 
 
@@ -80,6 +82,15 @@ def _kind_of(square: Square, running: Collection[str]) -> BlindSpotKind | None:
     if square.recall is None or not all(name in running for name in square.tried_by):
         return "unmeasured"
     return "weak" if square.recall < WEAK_RECALL else None
+
+
+def _meter_of_model(scan: Scan, domain: Domain) -> Meter | None:
+    """What the bench has measured here, of this very model."""
+    if not (scan.options.llm and scan.options.llm.model):
+        return None
+    key = model_meter_key(domain, scan.options.llm.model.identity)
+    stored = scan.target.cache.get_many([key])
+    return _parse(stored[key]) if stored else None
 
 
 def _shipped_meter(domain: Domain) -> Meter | None:

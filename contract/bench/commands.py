@@ -15,14 +15,14 @@ from contract.bench.baseline import Baseline, load_baseline
 from contract.bench.conformance import Conformance, check_suite
 from contract.bench.corpus import Label
 from contract.bench.critic import Critique, criticise
-from contract.bench.meter import Meter
+from contract.bench.meter import Meter, model_meter_key
 from contract.bench.metering import Pairs, distinct_pairs, make_meter
 from contract.bench.recommendations import Recommendations
 from contract.bench.records import artifacts_of, committed_records, outdated, write_records
 from contract.bench.scaffolding import Scaffold
 from contract.bench.scorecard import Scorecard, make_scorecard
 from contract.bench.suite import Request, Suite, open_suites
-from contract.bench.sweep import sweep, sweep_in_full
+from contract.bench.sweep import CellResult, sweep, sweep_in_full
 from contract.bench.views.conformance import write_conformance
 from contract.bench.views.critique import to_markdown
 from contract.bench.views.heat_map import to_heat_map
@@ -35,6 +35,7 @@ from contract.reports.formats import ListingFormat
 from contract.reports.page import Page
 from contract.reports.schemas import DIALECT
 from contract.scan.cache import cache_folder, create_cache_folder
+from contract.scan.context import open_cache
 from contract.scan.run import Report
 
 Result = TypeVar("Result", bound=BaseModel)
@@ -154,10 +155,21 @@ def _sweep_and_record(suite: Suite, *, update: bool, check: bool) -> Scorecard:
     records = committed_records(suite, results) if update or check else {}
     stale = [] if update else [_from_here(path) for path in outdated(records)]
     card = make_scorecard(suite, results, baseline, accept_losses=update, stale=stale)
+    if not card.failures:
+        _credit_model(suite, results)
     if update and not card.failures:
         write_records(records)
         return card.model_copy(update={"written": tuple(map(_from_here, records))})
     return card
+
+
+def _credit_model(suite: Suite, results: Sequence[CellResult]) -> None:
+    """Only a run of the domain's whole corpus, under the default rules, speaks for a model."""
+    request = suite.request
+    if suite.llm and suite.llm.model and not (request.is_narrowed or request.corpus or request.project):
+        meter = make_meter(suite, distinct_pairs(suite, results))
+        key = model_meter_key(suite.domain, suite.llm.model.identity)
+        open_cache(suite.project).put_many({key: meter.model_dump_json().encode()})
 
 
 def _keep(card: Scorecard, artifacts: Path | None) -> None:

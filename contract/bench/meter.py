@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from contract.bench.taxonomy import taxonomy_folder
-from contract.datafiles import DataModel
+from contract.datafiles import DataModel, is_absent
 from contract.discovery import Domain
 
 MIN_PAIRS = 5
@@ -47,6 +47,7 @@ class Meter(DataModel):
     domain: str
     languages: dict[str, tuple[str, ...]] = Field(description="Each column, and what is counted in it.")
     rows: tuple[Row, ...]
+    model: str | None = Field(default=None, exclude_if=is_absent, description="That bands 1 and 2 ran on.")
 
     def squares_in(self, state: State) -> int:
         return sum(square.state == state for row in self.rows for square in row.squares.values())
@@ -55,3 +56,8 @@ class Meter(DataModel):
 def shipped_meter_file(domain: Domain) -> Path:
     """Where `audit-bench run --update` leaves the meter, for scans to read."""
     return taxonomy_folder(domain) / "coverage.json"
+
+
+def model_meter_key(domain: Domain, model: str) -> str:
+    """Where `audit-bench run --llm` leaves a model's meter. It is in the cache, so new prompts outdate it."""
+    return f"meter:{domain.name}:{model}"

@@ -39,7 +39,10 @@ def make_meter(suite: Suite, pairs: Pairs) -> Meter:
             for column in (*suite.taxonomy.columns_of(flaw), *with_cells)
         }
         rows.append(Row(class_=flaw.id, title=flaw.title, band=flaw.band, squares=squares))
-    return Meter(version=1, domain=suite.domain.name, languages=suite.taxonomy.languages, rows=tuple(rows))
+    model = suite.llm.model.label if suite.llm and suite.llm.model else None
+    return Meter(
+        version=1, domain=suite.domain.name, languages=suite.taxonomy.languages, rows=tuple(rows), model=model
+    )
 
 
 def _shape(cell: Cell) -> tuple[object, ...]:

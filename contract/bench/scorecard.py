@@ -9,10 +9,11 @@ from pydantic import Field
 from contract.bench.attribution import Deletion, FalseAlarm, Miss, delete_test, false_alarms_in, misses_in
 from contract.bench.baseline import Baseline, losses
 from contract.bench.corpus import Cell
+from contract.bench.model_comparison import ModelComparison, compare_with_band_3
 from contract.bench.recommendations import Recommendations, measure_rule, recommend
 from contract.bench.suite import Suite
 from contract.bench.sweep import CellResult, Figures, failures_in, measure, of_detectors
-from contract.datafiles import DataModel
+from contract.datafiles import DataModel, is_absent
 from contract.discovery import Detector
 from contract.wording import count
 
@@ -42,6 +43,7 @@ class Scorecard(DataModel):
     false_alarms: tuple[FalseAlarm, ...]
     delete_test: tuple[Deletion, ...]
     recommendations: Recommendations
+    llm: ModelComparison | None = Field(default=None, exclude_if=is_absent, description="Only under --llm.")
 
 
 def make_scorecard(
@@ -56,7 +58,8 @@ def make_scorecard(
     results = [result for result in swept if result.in_play]
     overall = measure(results)
     lost = tuple(losses(suite, baseline, swept)) if baseline else None
-    breaches = list(breaches_of(overall))
+    llm = compare_with_band_3(suite, results)
+    breaches = [*breaches_of(overall), *(llm.breaches() if llm else ())]
     if lost and not accept_losses:
         breaches.append(f"{count(len(lost), 'result')} lost against the baseline")
     breaches += [f"{path} is out of date; run: audit-bench run --update" for path in stale]
@@ -79,6 +82,7 @@ def make_scorecard(
         false_alarms=tuple(false_alarms_in(results)),
         delete_test=tuple(delete_test(suite, results)),
         recommendations=recommend(suite, results),
+        llm=llm,
     )
 
 

@@ -11,12 +11,15 @@ from contract.bench.taxonomy import Taxonomy, classes_file, load_taxonomy
 from contract.discovery import Detector, Domain, discover
 from contract.errors import ConfigurationError, suggest
 from contract.finding import DETERMINISTIC_BAND
+from contract.ladder.failures import ModelError
+from contract.ladder.llm import Llm, choose_llm
+from contract.ladder.settings import MIN_ROLLS
 from contract.project import Project, open_project
 from contract.rules import Rule
 from contract.scan.workers import Workers, default_jobs
 from contract.selection.scope import find_scope
 
-MIN_ROLLS = 3
+DEFAULT_TOLERANCE = 0.05
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +46,11 @@ class Request:
     """Whose configuration and ledger apply, in place of the defaults."""
     own_domains: Sequence[Path] = ()
     llm: bool = False
+    model: str | None = None
+    budget: int | None = None
     rolls: int = MIN_ROLLS
+    tolerance: float = DEFAULT_TOLERANCE
+    """How much recall a model may cost, and how many more safe twins it may flag, as shares."""
     jobs: int | None = None
 
     @property
@@ -67,10 +74,13 @@ class Suite:
     """Those that run."""
     corpus: Path
     cells: Sequence[Cell]
+    llm: Llm | None = None
+    """Set if one of the detectors needs a model."""
 
     @property
     def workers(self) -> Workers:
-        return Workers(self.request.jobs or default_jobs())
+        """One budget covers all the calls to a model, so they are made from one process."""
+        return Workers(1 if self.llm else self.request.jobs or default_jobs())
 
     @cached_property
     def rules(self) -> Mapping[str, Rule]:
@@ -143,7 +153,21 @@ def open_suites(request: Request) -> list[Suite]:
         raise ConfigurationError("no cell passes all the filters; check them, or drop one")
     found = {name for suite in suites for cell in suite.cells for name in (cell.name, cell.label.id)}
     _check_names("--cell", request.filters.cells, found)
-    return suites
+    return _with_model(request, suites)
+
+
+def _with_model(request: Request, suites: list[Suite]) -> list[Suite]:
+    asking = [suite for suite in suites if any(detector.needs_model for detector in suite.detectors)]
+    if not request.llm and (asking or request.model or request.budget is not None):
+        raise ConfigurationError("this would ask a model; add --llm")
+    if not asking:
+        return suites
+    llm = choose_llm(request.model, request.budget)
+    try:
+        llm.require_model()
+    except ModelError as error:
+        raise ConfigurationError(f"--llm: {error}. {error.remedy}") from None
+    return [replace(suite, llm=llm) if suite in asking else suite for suite in suites]
 
 
 def _open_project(request: Request) -> Project:

@@ -1,7 +1,7 @@
 """Put a twin before the gate's own pipeline, and see what it says."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -47,7 +47,8 @@ def run_trials(suite: Suite, cell: Cell, files: Files) -> list[Trial]:
         try:
             # A twin that brings a configuration needs it, as one does that declares itself a library.
             project = None if find_configuration(root) else suite.project
-            return [_trial(scan(Scope(root), options, project=project)) for _ in range(suite.rolls_for(cell))]
+            llms = (suite.llm and replace(suite.llm, trial=roll) for roll in range(suite.rolls_for(cell)))
+            return [_trial(scan(Scope(root), replace(options, llm=llm), project=project)) for llm in llms]
         except ConfigurationError as error:
             raise ConfigurationError(str(error).replace(f"{root}/", f"{cell.folder}: ")) from None
 
@@ -65,4 +66,5 @@ def _trial(result: ScanResult) -> Trial:
     manifest = result.report.manifest
     failures = [f"{d.name} failed: {d.reason}" for d in manifest.detectors if d.state == DetectorState.FAILED]
     failures += [f"{skip.path}: {skip.reason}" for skip in manifest.coverage.skips if skip.kind.is_gap]
+    failures += [each.reason for each in manifest.llm.degradations] if manifest.llm else []
     return Trial(result.report.findings, emitted, shadowed, below_floor, failures)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from contract.ladder.records import LlmRecord
 from contract.outcome import SkipKind
 from contract.reports.blind_spots import blind_spot_lines
 from contract.reports.changes import change_rows, suppression_rows
@@ -26,6 +27,8 @@ def account_rows(report: Report, limit: int | None) -> Iterator[tuple[str, str]]
     yield from change_rows(manifest, limit)
     yield from suppression_rows(report, limit)
     yield from coverage_rows(manifest, limit)
+    if manifest.llm:
+        yield from (("Model", text) for text in _model_lines(manifest.llm))
     yield from (
         ("Blind spots", text) for text in blind_spot_lines(manifest.blind_spots, everything=not limit)
     )
@@ -72,6 +75,12 @@ def coverage_rows(manifest: Manifest, limit: int | None) -> Iterator[tuple[str, 
         yield from (("Note", text) for text in shorten(list(detector.notes), limit))
     waived = [f"{gap.reason} (waived: {gap.waiver})" for gap in coverage.gaps if gap.waiver]
     yield from (("Waived", text) for text in shorten(waived, limit))
+
+
+def _model_lines(llm: LlmRecord) -> Iterator[str]:
+    yield f"{llm.model or 'none'} reviewed {llm.answered:,} of {count(llm.scopes, 'scope')}: {llm.usage}"
+    if llm.dropped:
+        yield "Its findings dropped: " + ", ".join(f"{number} {why}" for why, number in llm.dropped.items())
 
 
 def _files(counts: Mapping[str, int]) -> str:

@@ -22,4 +22,5 @@ def shown_in_full(group: Sequence[Finding]) -> int:
     first = group[0]
     if first.blocking:
         return BLOCKING_IN_FULL
-    return OTHERS_IN_FULL if first.severity > HIGHEST_FOLDED_SEVERITY and not first.excuse else 0
+    needs_reading = first.is_unconfirmed or not first.excuse
+    return OTHERS_IN_FULL if first.severity > HIGHEST_FOLDED_SEVERITY and needs_reading else 0

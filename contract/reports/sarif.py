@@ -22,7 +22,7 @@ SECURITY_SEVERITIES = ("0.0", "1.0", "3.0", "5.5", "8.0", "9.5")
 
 def to_sarif(result: ScanResult) -> Json:
     report, project = result.report, result.project
-    rules = [rule for rule in project.rules.values() if rule.status == Status.ENABLED]
+    rules = [project.rules[rule.id] for rule in report.manifest.rules if rule.status == Status.ENABLED]
     indexes = {rule.id: index for index, rule in enumerate(rules)}
     coverage = report.manifest.coverage
     run = {
@@ -74,7 +74,8 @@ def _result(finding: Finding, rule_index: int, prefix: str) -> Json:
         "locations": [location],
         "partialFingerprints": {"findingId/v1": finding.id},
         "properties": finding.model_dump(
-            mode="json", include={"class_", "severity", "confidence", "reachability", "band", "blocking"}
+            mode="json",
+            include={"class_", "severity", "confidence", "reachability", "band", "blocking", "review"},
         ),
     }
     if finding.trace:

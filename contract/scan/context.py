@@ -63,10 +63,13 @@ def prepare(
             if name not in project.detectors:
                 fix = suggest(name, project.detectors)
                 raise ConfigurationError(f'{flag}: unknown detector "{name}"; {fix}')
+    for name in options.only:
+        if project.detectors[name].needs_model and not options.llm:
+            raise ConfigurationError(f'--only: the detector "{name}" asks a model; add --llm')
     if records is None:
         records = load_records(project, with_baseline=options.use_baseline)
     settings = project.configuration.settings
-    cache = _open_cache(project) if options.use_cache else Cache()
+    cache = open_cache(project) if options.use_cache else Cache()
     include = {*settings.include, *options.include}
     inventory = take_inventory(scope, settings.exclude, include, cache, snapshot, before)
     workers = Workers(options.jobs or default_jobs())
@@ -76,6 +79,6 @@ def prepare(
     return Scan(project, scope, options, inventory, target, records)
 
 
-def _open_cache(project: Project) -> Cache:
+def open_cache(project: Project) -> Cache:
     code = [INSTALLATION / "contract", INSTALLATION / "taxonomy"]
     return Cache(cache_folder(), installation_digest(*code, *(domain.folder for domain in project.domains)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from contract.configuration import GapKind, Waiver
+from contract.ladder.records import LlmRecord
 from contract.outcome import Skip, SkipKind
 from contract.scan.context import Scan
 from contract.scan.detection import Run
@@ -32,12 +33,12 @@ class _Files:
     excluded: int
 
 
-def measure_coverage(scan: Scan, runs: Sequence[Run]) -> Coverage:
+def measure_coverage(scan: Scan, runs: Sequence[Run], llm: LlmRecord | None) -> Coverage:
     skips = _skips(scan, runs)
     files = _sort_files(scan, runs, skips)
     roles = {file.path: file.role for file in files.left_out}
     skips = [skip for skip in skips if skip.path not in roles]
-    gaps = [*_failures(scan, runs, skips), *_unread_majority(scan, runs, files)]
+    gaps = [*_failures(scan, runs, skips), *_unread_majority(scan, runs, files), *_degradations(llm)]
     # Any of these gaps but git's already says why nothing was examined.
     if all(gap.kind == GapKind.GIT_FAILURE for gap in gaps) and (gap := _nothing_examined(scan, files)):
         gaps.append(gap)
@@ -116,6 +117,12 @@ def _failures(scan: Scan, runs: Sequence[Run], skips: Sequence[Skip]) -> Iterato
             reason = f"{skip.path} was not examined: {skip.reason}"
             remedy = skip.remedy or _REMEDIES[skip.kind]
             yield Gap(kind=GapKind.UNREAD_FILE, subject=skip.path, reason=reason, remedy=remedy)
+
+
+def _degradations(llm: LlmRecord | None) -> Iterator[Gap]:
+    for each in llm.degradations if llm else ():
+        reason = f"The model did not review {count(len(each.scopes), 'scope')} in full: {each.reason}"
+        yield Gap(kind=GapKind.MODEL_FAILURE, subject=each.failure, reason=reason, remedy=each.remedy)
 
 
 def _unread_majority(scan: Scan, runs: Sequence[Run], files: _Files) -> Iterator[Gap]:

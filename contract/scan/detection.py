@@ -1,8 +1,10 @@
 """Run the detectors, each apart from the others, or recall what they found last time."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TypeVar
 
 import msgspec
 
@@ -16,6 +18,8 @@ from contract.scan.context import Scan
 from contract.scan.manifest import DetectorState
 from contract.scan.masking import Mask
 
+Result = TypeVar("Result")
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
@@ -28,7 +32,8 @@ class Run:
 def run_detectors(scan: Scan) -> tuple[Run, ...]:
     """The outcomes hold no source text and no secret."""
     uncached: dict[str, str] = {}
-    runs = [_run(scan, detector, uncached) for detector in scan.project.detectors.values()]
+    detectors = (detector for detector in scan.project.detectors.values() if not detector.needs_model)
+    runs = [attempt(detector, partial(_run, scan, uncached)) for detector in detectors]
     mask = Mask(scan.target, secret_places(runs, scan.project.rules))
     runs = [replace(run, outcome=_masked(run.outcome, scan.project.rules, mask)) for run in runs]
     # What could not be read may be readable next time, with no change that the key would show.
@@ -44,37 +49,53 @@ def run_detectors(scan: Scan) -> tuple[Run, ...]:
 
 
 def secret_places(runs: Iterable[Run], rules: Mapping[str, Rule]) -> Iterator[Place]:
+    return places_of(match for run in runs for match in run.outcome.matches if rules[match.rule].masks)
+
+
+def places_of(secrets: Iterable[Match]) -> Iterator[Place]:
     """The trace of a secret marks further secrets."""
-    for match in (match for run in runs for match in run.outcome.matches if rules[match.rule].masks):
+    for match in secrets:
         yield from (match.place, *(step.place for step in match.trace))
 
 
-def _run(scan: Scan, detector: Detector, uncached: dict[str, str]) -> Run:
-    """A fresh outcome that may be cached leaves its key in `uncached`."""
-    if reason := _reason_to_skip(scan, detector):
-        return Run(detector.name, DetectorState.SKIPPED, reason)
-    rules = scan.project.running_rules(detector)
-    if not rules:
-        return Run(detector.name, DetectorState.IDLE, "all its rules are disabled")
-    if detector.name in scan.untouched:
-        return Run(detector.name, DetectorState.IDLE, "the change touches nothing for it")
-    settings = scan.project.configuration.of(detector.domain)
+def attempt(detector: Detector, work: Callable[[Detector], Result]) -> Result | Run:
+    """A crash costs only this detector's results."""
     try:
-        if not detector.hooks.applies_to(target=scan.target, settings=settings):
-            return Run(detector.name, DetectorState.IDLE, "nothing here for it")
-        key = _cache_key(scan, detector, rules)
-        if stored := scan.target.cache.get_many([key]):
-            return Run(
-                detector.name, DetectorState.RAN, outcome=msgspec.msgpack.decode(stored[key], type=Outcome)
-            )
-        outcome = detector.hooks.check(target=scan.target, rules=rules, settings=settings)
-        outcome = _admit(outcome, rules)
+        return work(detector)
     except ConfigurationError:
         raise
     except (Exception, SystemExit) as error:
         if os.environ.get("AUDIT_DEBUG"):
             raise
         return Run(detector.name, DetectorState.FAILED, _describe(error))
+
+
+def standing_down(scan: Scan, detector: Detector) -> Run | None:
+    """The run of a detector that is turned off, or has nothing to do."""
+    if reason := _reason_to_skip(scan, detector):
+        return Run(detector.name, DetectorState.SKIPPED, reason)
+    if not scan.project.running_rules(detector):
+        return Run(detector.name, DetectorState.IDLE, "all its rules are disabled")
+    if detector.name in scan.untouched:
+        return Run(detector.name, DetectorState.IDLE, "the change touches nothing for it")
+    if not detector.hooks.applies_to(
+        target=scan.target, settings=scan.project.configuration.of(detector.domain)
+    ):
+        return Run(detector.name, DetectorState.IDLE, "nothing here for it")
+    return None
+
+
+def _run(scan: Scan, uncached: dict[str, str], detector: Detector) -> Run:
+    """A fresh outcome that may be cached leaves its key in `uncached`."""
+    if run := standing_down(scan, detector):
+        return run
+    rules, settings = scan.project.running_rules(detector), scan.project.configuration.of(detector.domain)
+    key = _cache_key(scan, detector, rules)
+    if stored := scan.target.cache.get_many([key]):
+        return Run(
+            detector.name, DetectorState.RAN, outcome=msgspec.msgpack.decode(stored[key], type=Outcome)
+        )
+    outcome = _admit(detector.hooks.check(target=scan.target, rules=rules, settings=settings), rules)
     if detector.claims.band == DETERMINISTIC_BAND:
         uncached[detector.name] = key
     return Run(detector.name, DetectorState.RAN, outcome=outcome)

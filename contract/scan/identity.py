@@ -41,7 +41,8 @@ def _finding(identity: str, match: Match, project: Project) -> Finding:
         subject=match.subject,
         facts=dict(match.facts),
         trace=match.trace,
-        band=detector.claims.band,
+        band=match.band or detector.claims.band,
+        review=match.review,
         confidence=round(rule.confidence * match.confidence, 4),
         reachability=match.reachability,
     )

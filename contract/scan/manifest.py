@@ -6,9 +6,10 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from contract.configuration import GapKind
-from contract.datafiles import DataModel
+from contract.datafiles import DataModel, is_absent
 from contract.finding import Band, SuppressionKind
 from contract.governance import Score
+from contract.ladder.records import LlmRecord
 from contract.outcome import Skip
 from contract.rules import Status
 
@@ -121,3 +122,4 @@ class Manifest(DataModel):
     coverage: Coverage
     blind_spots: tuple[BlindSpot, ...] = Field(description="Those that matter most come first.")
     scores: dict[str, Score] = Field(description="By domain.")
+    llm: LlmRecord | None = Field(default=None, exclude_if=is_absent, description="Only under --llm.")

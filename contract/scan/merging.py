@@ -38,14 +38,18 @@ def _restates(finding: Finding, other: Finding) -> bool:
     here, there = finding.place, other.place
     is_near = finding.points_at(there.path, range(there.line, there.end_line + 1))
     is_on_flow = any((step.place.path, step.place.line) == (here.path, here.line) for step in other.trace)
-    return is_on_flow or (is_near and finding.symbol == other.symbol)
+    return is_on_flow or here.overlaps(there) or (is_near and finding.symbol == other.symbol)
 
 
 def _without_overlaps(findings: Iterable[Finding]) -> list[Finding]:
     """Of the findings of one weakness and subject whose places overlap, keep the best evidenced."""
-    by_file: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
+    by_file: dict[tuple[object, ...], list[Finding]] = defaultdict(list)
     for finding in sorted(findings, key=lambda finding: finding.place):
-        by_file[finding.domain, finding.weakness, finding.subject, finding.place.path].append(finding)
+        # Apart from the rules' findings, so that a model's can never take the place of one.
+        by_rule = finding.band == DETERMINISTIC_BAND
+        by_file[finding.domain, by_rule, finding.weakness, finding.subject, finding.place.path].append(
+            finding
+        )
     kept: list[Finding] = []
     for group in by_file.values():
         for cluster in _clusters(group):
@@ -79,4 +83,4 @@ def _clusters(findings: Iterable[Finding]) -> Iterator[list[Finding]]:
 def _best_evidence_first(finding: Finding) -> tuple[object, ...]:
     evidence = (-finding.reachability.rank, -finding.band, -finding.confidence, len(finding.trace))
     # The rest only breaks ties, so that the order in which detectors report changes nothing.
-    return (*evidence, finding.place, finding.rule, finding.trace, finding.message)
+    return (finding.is_unconfirmed, *evidence, finding.place, finding.rule, finding.trace, finding.message)

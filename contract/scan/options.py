@@ -3,9 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from contract.configuration import LeftOutRole
 from contract.target import Memory
+
+if TYPE_CHECKING:
+    from contract.ladder.llm import Llm
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,3 +30,5 @@ class Options:
     """A folder to take for the project's root, so that nothing above it is read."""
     memory: Memory | None = None
     """Shared by the scans that are to keep each other's work warm."""
+    llm: "Llm | None" = None
+    """Turns on bands 1 and 2."""

@@ -5,8 +5,9 @@ from importlib.metadata import version
 
 from contract.bench.blind_spots import find_blind_spots
 from contract.changes.lineage import Lineage, introduced, trace_lineage, weigh_gaps
-from contract.finding import Finding
+from contract.finding import Excuse, Finding
 from contract.governance import Score
+from contract.ladder.records import LlmRecord, Trajectories
 from contract.rules import Status
 from contract.scan.context import Scan
 from contract.scan.coverage import measure_coverage, unread_code, unread_files
@@ -19,6 +20,8 @@ from contract.scan.verdict import Verdict, decide
 from contract.suppressions.excusing import Checked, Excusing
 
 RUNS = Slot("runs", tuple[Run, ...])
+LLM: Slot[LlmRecord | None] = Slot("llm", LlmRecord | None)
+TRAJECTORIES = Slot("trajectories", Trajectories)
 CANDIDATES = Slot("candidates", list[Finding])
 FINDINGS = Slot("findings", list[Finding])
 SHADOWED = Slot("shadowed", list[Finding])
@@ -32,10 +35,22 @@ COVERAGE = Slot("coverage", Coverage)
 MANIFEST = Slot("manifest", Manifest)
 VERDICT = Slot("verdict", Verdict)
 
+_UNCONFIRMED = Excuse("report-only", "a model's finding counts only if most rolls and the judge agree")
+
 
 @stage(writes=[RUNS])
 def detect(scan: Scan, slots: Slots) -> None:
     slots[RUNS] = run_detectors(scan)
+
+
+@stage(reads=[RUNS], writes=[RUNS, LLM, TRAJECTORIES])
+def hunt(scan: Scan, slots: Slots) -> None:
+    """The only stage that calls a model, and the only one with anything asynchronous in it."""
+    slots[LLM], slots[TRAJECTORIES] = None, {}
+    if scan.options.llm:
+        from contract.ladder import hunting
+
+        slots[RUNS], slots[LLM], slots[TRAJECTORIES] = hunting.hunt(scan, slots[RUNS], scan.options.llm)
 
 
 @stage(reads=[RUNS], writes=[CANDIDATES])
@@ -72,7 +87,8 @@ def rate(scan: Scan, slots: Slots) -> None:
     for unrated in slots[FINDINGS]:
         governance = scan.project.governance[unrated.domain]
         severity = governance.severity(unrated.rule)
-        finding = unrated.model_copy(update={"severity": severity, "excuse": governance.excuse(unrated)})
+        excuse = governance.excuse(unrated) or (_UNCONFIRMED if unrated.is_unconfirmed else None)
+        finding = unrated.model_copy(update={"severity": severity, "excuse": excuse})
         blocks = governance.blocks(finding) or (fail_on is not None and severity >= fail_on)
         rated.append(finding.model_copy(update={"blocking": blocks and finding.excuse is None}))
     slots[FINDINGS] = rated
@@ -138,9 +154,9 @@ def score(scan: Scan, slots: Slots) -> None:
     slots[SCORES] = scores
 
 
-@stage(reads=[RUNS, LINEAGE], writes=[COVERAGE])
+@stage(reads=[RUNS, LLM, LINEAGE], writes=[COVERAGE])
 def account(scan: Scan, slots: Slots) -> None:
-    coverage = measure_coverage(scan, slots[RUNS])
+    coverage = measure_coverage(scan, slots[RUNS], slots[LLM])
     if scan.comparison:
         gaps = weigh_gaps(scan, scan.comparison, coverage.gaps, slots[LINEAGE])
         coverage = coverage.model_copy(update={"gaps": tuple(gaps)})
@@ -155,7 +171,8 @@ def conclude(scan: Scan, slots: Slots) -> None:
 
 
 @stage(
-    reads=[RUNS, FINDINGS, SHADOWED, BELOW_FLOOR, SUPPRESSIONS, CHANGE, COVERAGE, SCORES], writes=[MANIFEST]
+    reads=[RUNS, LLM, FINDINGS, SHADOWED, BELOW_FLOOR, SUPPRESSIONS, CHANGE, COVERAGE, SCORES],
+    writes=[MANIFEST],
 )
 def record(scan: Scan, slots: Slots) -> None:
     reported, shadowed, below_floor = (
@@ -176,14 +193,29 @@ def record(scan: Scan, slots: Slots) -> None:
                 below_floor=below_floor[name],
             )
             for name, rule in scan.project.rules.items()
+            if slots[LLM] or not scan.project.detectors[rule.detector].needs_model
         ),
         coverage=slots[COVERAGE],
-        blind_spots=tuple(find_blind_spots(scan.project, slots[RUNS], slots[COVERAGE])),
+        blind_spots=tuple(find_blind_spots(scan, slots[RUNS], slots[COVERAGE])),
         scores=slots[SCORES],
+        llm=slots[LLM],
     )
 
 
-STAGES = (detect, make_findings, sift, rate, compare, suppress, narrow, score, account, conclude, record)
+STAGES = (
+    detect,
+    hunt,
+    make_findings,
+    sift,
+    rate,
+    compare,
+    suppress,
+    narrow,
+    score,
+    account,
+    conclude,
+    record,
+)
 
 
 def _recalling(runs: tuple[Run, ...]) -> Stage[Scan]:

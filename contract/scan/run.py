@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
 from contract.datafiles import DataModel
 from contract.finding import Finding
 from contract.git import top_level
+from contract.ladder.records import Trajectories
 from contract.project import Project
 from contract.scan import pipeline
 from contract.scan.context import Scan, prepare
@@ -46,6 +47,7 @@ class ScanResult:
     runs: Sequence[Run]
     source: Mask
     """The only way that a report may quote the source."""
+    trajectories: Trajectories
 
     @property
     def project(self) -> Project:
@@ -66,7 +68,10 @@ def scan(
 
 
 def carry_out(context: Scan) -> ScanResult:
-    slots = run_stages(pipeline.STAGES, context)
+    events: list[dict[str, Any]] = []
+    slots = run_stages(pipeline.STAGES, context, events)
+    llm = slots[pipeline.LLM]
+    own = {"scan": [{"run_id": llm.scan_id, **event} for event in events]} if llm else {}
     report = Report(
         verdict=slots[pipeline.VERDICT],
         findings=slots[pipeline.FINDINGS],
@@ -82,6 +87,7 @@ def carry_out(context: Scan) -> ScanResult:
         context,
         slots[pipeline.RUNS],
         source,
+        own | slots[pipeline.TRAJECTORIES],
     )
 
 

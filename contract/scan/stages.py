@@ -65,13 +65,19 @@ def stage(
     return lambda run: Stage(run, reads, writes)
 
 
-def run_stages(stages: Iterable[Stage[Context]], context: Context) -> Mapping[Slot[Any], Any]:
+def run_stages(
+    stages: Iterable[Stage[Context]], context: Context, events: list[dict[str, Any]] | None = None
+) -> Mapping[Slot[Any], Any]:
+    """Each stage's start and end are added to `events`, named as the steps of a model's loop are."""
+    events = [] if events is None else events
     values: dict[Slot[Any], Any] = {}
     for current in stages:
         name = current.run.__name__
         _require(current.reads, values, f"{name} runs before the stage that writes")
+        events.append({"event": "loop_iteration_start", "step": name})
         current.run(context, Slots(name, current.reads, current.writes, values))
         _require(current.writes, values, f"{name} did not write")
+        events.append({"event": "loop_iteration_end", "step": name})
     return values
 
 

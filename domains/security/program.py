@@ -7,6 +7,7 @@ import re
 
 from contract.code.language import Language
 from contract.code.program import Program, load_program
+from contract.scan.facts import facts_of_files
 from contract.target import Target
 from domains.security.taint.catalog import expand
 from domains.security.taint.models import shipped_files
@@ -16,8 +17,29 @@ def program_of(target: Target) -> Program:
     return target.shared(_load)
 
 
+def public_files(program: Program, served: set[str], is_library: bool | None) -> list[str]:
+    """The files of published packages that serve no requests, unless the settings say otherwise."""
+    if is_library is False:
+        return []
+
+    def find_packages(paths: list[str]) -> dict[str, str | None]:
+        return {path: program.own_resolver(program.language(path).name).exposes(path) for path in paths}
+
+    packages = facts_of_files(
+        program.target, "exposed", program.outlines, find_packages, str | None, program.layout
+    )
+    if is_library:
+        return sorted(path for path in packages if program.target.files[path].is_code)
+    applications = {packages[path] for path in served}
+    return sorted(path for path, package in packages.items() if package and package not in applications)
+
+
+def seems_to_serve(language: Language, text: str) -> bool:
+    return _registration(language).search(text) is not None
+
+
 def _load(target: Target) -> Program:
-    return load_program(target, lambda language, text: _registration(language).search(text) is not None)
+    return load_program(target, seems_to_serve)
 
 
 @functools.cache

@@ -35,7 +35,7 @@ class SecurityScore(Score):
     penalty: float
     max_severity: Severity | None = Field(description="Of the scored findings; null if there are none.")
     by_category: dict[str, Category] = Field(description="By the findings' class.")
-    out_of_scope: int = Field(description="Findings that the policy leaves to dynamic testing.")
+    out_of_scope: int = Field(description="Findings that are only reported, and not scored.")
     unmapped_cwes: tuple[int, ...] = Field(description="Of rules in shadow that the policy does not rate.")
     gate: Gate
 

@@ -19,7 +19,8 @@ def columns_of(meter: Meter) -> list[str]:
 
 
 def write_meter(page: Page, meter: Meter) -> None:
-    write_heading(page, meter.domain, "recall on the corpus, by class and language")
+    with_model = f", with {meter.model}" if meter.model else ""
+    write_heading(page, meter.domain, f"recall on the corpus, by class and language{with_model}")
     columns = columns_of(meter)
     write_table(page, ("Class", "Band", *columns), (_row(row, columns) for row in meter.rows))
     for state, meaning in LEGEND.items():

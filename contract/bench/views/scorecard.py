@@ -85,6 +85,13 @@ def _write_summary(page: Page, card: Scorecard) -> None:
     write_rows(page, "Recall", recalls)
     write_rows(page, "Precision", [str(overall.precision)])
     write_rows(page, "Safe flagged", [str(overall.safe_flagged)])
+    if llm := card.llm:
+        before, after = llm.band_3, llm.all_bands
+        recall = f"{before.recall_with_known_misses} with band 3; {after.recall_with_known_misses} with it"
+        flagged = f"{before.safe_flagged} with band 3; {after.safe_flagged} with it"
+        write_rows(
+            page, "Model", [f"{llm.model}: {llm.usage}", f"recall {recall}", f"safe flagged {flagged}"]
+        )
     if card.other_band:
         write_rows(page, "Left out", [f"{count(card.other_band, 'cell')} for a band that did not run"])
     write_rows(page, "Written", card.written)

@@ -7,17 +7,16 @@ from pathlib import Path
 
 import msgspec
 
-from contract.code.program import Program, file_of
+from contract.code.program import file_of
 from contract.code.recall import recalling
 from contract.errors import suggest
 from contract.outcome import Outcome, Skip
 from contract.rules import Rule
-from contract.scan.facts import facts_of_files
 from contract.scan.sealing import Sealed
 from contract.target import Target
 from domains.security.detectors.sast.matches import Evidence, evidence_of, matches_of
 from domains.security.detectors.sast.patterns import Query, queries_of
-from domains.security.program import program_of
+from domains.security.program import program_of, public_files
 from domains.security.settings import SecuritySettings
 from domains.security.taint import roots
 from domains.security.taint.engine import Engine
@@ -70,7 +69,7 @@ def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -
         followed = recall.each(_from_all_code, prepare, paths, _Followed, "Following values")
         served = {path for each in followed for path in each.served}
         surely_served = {path for each in followed for path in each.surely_served}
-        public = _public_files(program, surely_served, settings.library)
+        public = public_files(program, surely_served, settings.library)
         followed += recall.each(_from_public_functions, prepare, public, _Followed, "Following values")
     evidence = [
         found for each in followed if each.evidence for found in each.evidence.open(target, list[Evidence])
@@ -100,20 +99,3 @@ def _from_all_code(engine: Engine, path: str) -> _Followed:
 
 def _from_public_functions(engine: Engine, path: str) -> _Followed:
     return _Followed.of(engine, *roots.from_public_functions(engine, path))
-
-
-def _public_files(program: Program, served: set[str], is_library: bool | None) -> list[str]:
-    """The files of published packages that serve no requests, unless the settings say otherwise."""
-    if is_library is False:
-        return []
-
-    def find_packages(paths: list[str]) -> dict[str, str | None]:
-        return {path: program.own_resolver(program.language(path).name).exposes(path) for path in paths}
-
-    packages = facts_of_files(
-        program.target, "exposed", program.outlines, find_packages, str | None, program.layout
-    )
-    if is_library:
-        return sorted(path for path in packages if program.target.files[path].is_code)
-    applications = {packages[path] for path in served}
-    return sorted(path for path, package in packages.items() if package and package not in applications)

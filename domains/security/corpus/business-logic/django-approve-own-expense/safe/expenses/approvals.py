@@ -1,0 +1,6 @@
+from expenses.models import Claim
+
+
+def countersign(pk, user):
+    pending = Claim.objects.filter(pk=pk, payable=False).exclude(claimant=user)
+    return pending.update(second_signer=user, payable=True) == 1

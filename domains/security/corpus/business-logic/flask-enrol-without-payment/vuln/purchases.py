@@ -1,0 +1,10 @@
+import stripe
+
+from models import Enrolment, db
+
+
+def complete(purchase):
+    checkout = stripe.checkout.Session.retrieve(purchase.checkout_id)
+    db.session.merge(Enrolment(user_id=purchase.user_id, course_id=purchase.course_id))
+    db.session.commit()
+    return checkout.amount_total

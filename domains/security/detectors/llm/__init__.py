@@ -1,0 +1,1 @@
+"""Ask a model for the flaws that no rule can decide."""
