@@ -10,6 +10,7 @@ class Failure(StrEnum):
     CUT_OFF = "cut-off"
     MALFORMED = "malformed"
     EMPTY_READ = "empty-read"
+    CRASH = "crash"
 
 
 class ModelError(Exception):
@@ -28,4 +29,5 @@ _REMEDIES = {
     Failure.CUT_OFF: "Raise reply_tokens under [llm] in your own configuration.",
     Failure.MALFORMED: "Run it again, or name a more capable model.",
     Failure.EMPTY_READ: "Check that the file is readable, and run it again.",
+    Failure.CRASH: "Set AUDIT_DEBUG=1 to see where.",
 }

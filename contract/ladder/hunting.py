@@ -1,15 +1,17 @@
 """The scan's one stage that calls a model: run every inquiry, and make matches and a record of them."""
 
 import json
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from contract.code.pieces import MAX_LINE_LENGTH
 from contract.finding import Finding
 from contract.ladder.ensemble import alike
-from contract.ladder.failures import ModelError
+from contract.ladder.failures import Failure, ModelError
 from contract.ladder.inquiry import Candidate, Inquiry
 from contract.ladder.llm import Llm
 from contract.ladder.planning import Plan, make_plans
@@ -73,17 +75,28 @@ def _carry_out(scan: Scan, llm: Llm, inquiries: Sequence[Inquiry], usage: Usage,
     async def run(session: "Session", inquiry: Inquiry) -> None:
         nonlocal done
         scan.target.progress("Asking the model", done, len(inquiries))
-        await inquiry.run(session)
+        with _degrading([inquiry]):
+            await inquiry.run(session)
         done += 1
 
-    try:
+    with _degrading(inquiries):
         llm.require_model()
         from contract.ladder.client.session import run_jobs
 
         run_jobs(llm, run, inquiries, usage=usage, run_id=scan_id, untrusted=scan.target.root)
-    except ModelError as error:
+
+
+@contextmanager
+def _degrading(inquiries: Sequence[Inquiry]) -> Iterator[None]:
+    """Whatever goes wrong here, the scan goes on to report what the rules found."""
+    try:
+        yield
+    except Exception as error:
+        if not isinstance(error, ModelError) and os.environ.get("AUDIT_DEBUG"):
+            raise
+        crash = ModelError(Failure.CRASH, f"it crashed with {type(error).__name__}")
         for inquiry in inquiries:
-            inquiry.errors.append(error)
+            inquiry.errors.append(error if isinstance(error, ModelError) else crash)
 
 
 def _scan_id(scan: Scan, llm: Llm) -> str:

@@ -48,11 +48,7 @@ class Inquiry:
     trajectory: list[dict[str, Any]] = field(default_factory=list)
 
     async def run(self, session: "Session") -> None:
-        try:
-            code = self.plan.source.show_scope(self.scope)
-        except ModelError as error:
-            self.errors.append(error)
-            return
+        code = self.plan.source.show_scope(self.scope)
         self._record(session.run_id, "scope", title=self.scope.title, code=code)
         answers = await asyncio.gather(*(self._hunt(session, code, q) for q in self.scope.questions))
         groups = alike(answers, lambda candidate: candidate.sighting)

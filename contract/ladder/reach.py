@@ -1,8 +1,9 @@
 """Follow the call graph from the ways into a project, to learn how exposed each piece of it is."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from contract.code.graph import CodeGraph
@@ -78,10 +79,24 @@ class Reach:
     def entry_of(self, piece: Piece) -> Entry:
         return self._arrivals[piece].entry
 
-    def entries_to(self, piece: Piece, steps: int) -> Iterator[Entry]:
-        """Those from which it is at most this many steps away, or else the nearest."""
-        near = [e for e in self.entries if any(piece in ring for ring in self.rings(e.own, steps))]
-        yield from near or ([self.entry_of(piece)] if piece in self else [])
+    def entries_to(self, piece: Piece) -> list[Entry]:
+        """All that lead there, the nearest first."""
+        order, seen = [piece], {piece}
+        for used in order:
+            fresh = [user for user in self._users.get(used, ()) if user not in seen]
+            seen.update(fresh)
+            order += fresh
+        ranks = {each: rank for rank, each in enumerate(order)}
+        leading = [entry for entry in self.entries if not seen.isdisjoint(entry.own)]
+        return sorted(leading, key=lambda entry: min(ranks[own] for own in entry.own if own in seen))
+
+    @cached_property
+    def _users(self) -> dict[Piece, list[Piece]]:
+        users = defaultdict(list)
+        for user in self._arrivals:
+            for use in self.graph.uses(user):
+                users[use.piece].append(user)
+        return users
 
     def rings(self, start: Iterable[Piece], steps: int) -> Iterator[list[Piece]]:
         """The pieces themselves, then what they use, then what that uses."""

@@ -11,8 +11,8 @@ from contract.ladder.focus import Focus
 from contract.ladder.reach import Entry, Reach
 from contract.ladder.spending import estimate_tokens
 
-NEAR_STEPS = 2
-FAR_STEPS = 4
+# Calls are followed this far from an entry, and as far again while there is room.
+STEPS = 2
 # Entries share a scope up to this size. The rest of it is kept for writers and for further callees.
 SHARED_TOKENS = 9_000
 SHARING_DEPTH = 3
@@ -75,9 +75,7 @@ class Scoping:
     def _of_entry(self, entry: Entry) -> _Draft:
         draft = _Draft([entry])
         draft.fill([*entry.own, *self._graph.frame(entry.pieces[0])], SHARED_TOKENS)
-        draft.fill(
-            (piece for ring in self._reach.rings(entry.own, NEAR_STEPS) for piece in ring), UNIT_TOKENS
-        )
+        draft.fill((piece for ring in self._reach.rings(entry.own, STEPS) for piece in ring), UNIT_TOKENS)
         return draft
 
     def _of_deep_code(self, pieces: Sequence[Piece]) -> _Draft:
@@ -101,7 +99,7 @@ class Scoping:
         )
         draft.fill(others, min(draft.tokens + (SCOPE_TOKENS - SHARED_TOKENS) // 2, SCOPE_TOKENS))
         draft.fill(
-            (piece for ring in self._reach.rings(subjects, FAR_STEPS - NEAR_STEPS) for piece in ring),
+            (piece for ring in self._reach.rings(subjects, STEPS) for piece in ring),
             SCOPE_TOKENS,
         )
         first, *more = dict.fromkeys(entry.title for entry in draft.entries)

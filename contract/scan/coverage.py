@@ -121,7 +121,9 @@ def _failures(scan: Scan, runs: Sequence[Run], skips: Sequence[Skip]) -> Iterato
 
 def _degradations(llm: LlmRecord | None) -> Iterator[Gap]:
     for each in llm.degradations if llm else ():
-        reason = f"The model did not review {count(len(each.scopes), 'scope')} in full: {each.reason}"
+        reason = (
+            f"The model did not review {count(len(each.scopes), 'scope')} in full: {each.reason.rstrip('.')}."
+        )
         yield Gap(kind=GapKind.MODEL_FAILURE, subject=each.failure, reason=reason, remedy=each.remedy)
 
 

@@ -47,7 +47,6 @@ _STOPS = {
     StopReason.REFUSAL: (Failure.REFUSAL, "it refused to answer"),
     StopReason.SAFETY: (Failure.REFUSAL, "the provider's filter withheld its answer"),
     StopReason.MAX_TOKENS: (Failure.CUT_OFF, "its answer was cut off"),
-    StopReason.OTHER: (Failure.CUT_OFF, "its answer ended for an unknown reason"),
 }
 
 
@@ -71,7 +70,7 @@ class Session:
                 return await self._converse(agent, line, request)
             except ModelError as error:
                 if error.failure not in (Failure.BUDGET, Failure.UNAVAILABLE):
-                    self.exchange.forget(line.final_keys)
+                    self.exchange.forget(line.answer_keys)
                 raise
 
     async def _converse(self, agent: Agent, line: "_Line", request: Request[Answer]) -> Answer:
@@ -86,6 +85,7 @@ class Session:
         # `Agent.run` does just this, but makes up a run id of its own.
         state = new_state(agent, message, run_id=self.run_id or None)  # type: ignore[no-untyped-call]
         result = await drive(agent, state, _discard)  # type: ignore[no-untyped-call]
+        line.answer_keys.append(line.last_key)
         if line.error:
             raise line.error
         if (task := asyncio.current_task()) and task.cancelling():
@@ -129,8 +129,9 @@ class _Line(LLMProvider):
     roll: int
     schema: dict[str, Any] | None
     error: ModelError | None = None
-    final_keys: list[str] = field(default_factory=list)
-    """Of the replies that were meant as the answer, and of the last."""
+    last_key: str = ""
+    answer_keys: list[str] = field(default_factory=list)
+    """Of each reply with which a run of the loop ended."""
 
     async def create(
         self,
@@ -142,10 +143,9 @@ class _Line(LLMProvider):
         **_: object,
     ) -> ProviderResponse:
         call = Call(system or "", messages, tools, self.schema, self.roll, cache)
+        self.last_key = self.exchange.key(call)
         try:
             response = (await self.exchange.reply(call)).response()
-            if not response.tool_calls or response.stop_reason in _STOPS or len(messages) > 2 * MAX_TURNS:
-                self.final_keys.append(self.exchange.key(call))
             if response.stop_reason in _STOPS:
                 raise ModelError(*_STOPS[StopReason(response.stop_reason)])
         except ModelError as error:

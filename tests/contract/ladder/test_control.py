@@ -94,7 +94,7 @@ def test_missing_extra_or_model_is_a_degradation(shop, monkeypatch):
         return f"{gap['reason']} {gap['remedy']}"
 
     monkeypatch.setitem(sys.modules, "harnessx", None)
-    assert "the llm extra is not installed Install it" in gap()
+    assert "the llm extra is not installed. Install it" in gap()
     monkeypatch.delenv("AUDIT_LLM_MODEL")
     assert "no model is named" in gap()
 
@@ -121,8 +121,11 @@ def test_interrupted_scan_resumes_and_pays_for_no_call_twice(shop, monkeypatch, 
         return answer(seen)
 
     shop.model.script = script
+    untouched = snapshot(shop.project.root)
     first = subprocess.Popen([GATE, "scan", "--llm"], stdout=subprocess.PIPE)
     assert (first.communicate(timeout=100)[0], first.returncode) == (b"", 130)
+    # Only a new process imports harnessx, which is when it would make its folder.
+    assert snapshot(shop.project.root) == untouched
     before = len(shop.model.seen)
     resumed = shop.report("--llm")
     assert len({seen.text for seen in shop.model.seen}) == len(shop.model.seen) > before
@@ -241,3 +244,23 @@ def test_coding_agent_gets_the_whole_scope_in_place_of_tools(shop, tmp_path):
     assert [(finding["review"]["votes"], finding["blocking"]) for finding in report["findings"]] == [
         (3, True)
     ]
+
+
+def test_crash_in_the_ladder_costs_only_its_own_scopes(shop, monkeypatch):
+    shop.project.write({"hashes.py": WEAK_HASH})
+    monkeypatch.setattr("contract.ladder.source.Source.locate", lambda *arguments: 1 / 0)
+    shop.reviews([shop.RACE])
+    report = shop.report("--llm")
+    llm = report["manifest"]["llm"]
+    assert (report["findings"], report["verdict"]["exit_code"]) == (shop.report()["findings"], 3)
+    assert (llm["scopes"] - llm["answered"], llm["degradations"][0]["failure"]) == (1, "crash")
+
+
+def test_guards_tool_names_each_route_that_leads_to_a_line(shop):
+    route = '\n@app.post("/gift")\ndef gift():\n    redeem("welcome")\n'
+    shop.project.write({"app.py": Path("app.py").read_text() + route})
+    shop.reviews(first=Say(calls=[("guards", {"path": "wallet.py", "line": 7})]))
+    shop.report("--llm")
+    [result] = {seen.texts[-1] for seen in shop.model.seen if seen.turn == 2}
+    assert "POST /redeem is handled by redeem_code; guards recognised: login_required" in result
+    assert "POST /gift is handled by gift; guards recognised: none" in result

@@ -8,7 +8,7 @@ from contract.code.pieces import Piece
 from contract.ladder.brief import Brief, Question, Scope, units
 from contract.ladder.focus import Focus
 from contract.ladder.reach import Entry, Reach
-from contract.ladder.scoping import FAR_STEPS, Scoping
+from contract.ladder.scoping import Scoping
 from contract.target import Target
 from domains.security.detectors.llm import prompts
 from domains.security.detectors.llm.entries import find_reach
@@ -59,4 +59,4 @@ def _most_exposed_first(reach: Reach, scope: Scope) -> tuple[object, ...]:
 
 
 def _ways_in(reach: Reach, piece: Piece) -> list[str]:
-    return list(dict.fromkeys(entry.note or entry.title for entry in reach.entries_to(piece, FAR_STEPS)))
+    return list(dict.fromkeys(entry.note or entry.title for entry in reach.entries_to(piece)))

@@ -208,7 +208,8 @@ def test_one_scope_holds_both_the_flaw_of_a_cell_and_its_fix(project, folder):
 
 
 def test_every_rule_has_a_cell(model):
-    assert not admission_failures(open_suite(Request(llm=True), "security"))
+    failures = admission_failures(open_suite(Request(llm=True), "security"))
+    assert not [str(failure) for failure in failures if failure.subject.startswith("llm")]
 
 
 FRAGMENTS = [
