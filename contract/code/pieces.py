@@ -15,7 +15,7 @@ from contract.code.terms import terms_in
 MAX_PIECE_BYTES = 6_000
 MAX_LINE_LENGTH = 1_000
 # For a line's number, where it is shown.
-GUTTER_BYTES = 8
+GUTTER_BYTES = 14
 
 _PREAMBLE = re.compile(r"\s*(?:#|//|/\*|\*|@)")
 
@@ -36,7 +36,7 @@ class Piece:
     first: int
     last: int
     size: int
-    """In bytes, as it is shown."""
+    """In bytes as it is shown, with digits weighted."""
 
 
 class CutFile:
@@ -47,7 +47,7 @@ class CutFile:
         self.lines = text.split("\n")
         encoded = text.encode().split(b"\n")
         self._starts = list(itertools.accumulate((len(line) + 1 for line in encoded[:-1]), initial=0))
-        sizes = (len(line[:MAX_LINE_LENGTH].encode()) + GUTTER_BYTES for line in self.lines)
+        sizes = map(_size_of, self.lines)
         self._sizes = list(itertools.accumulate(sizes, initial=0))
         self.definitions = sorted(self._definitions(module), key=_outermost_first) if module else []
         self.frames: dict[Extent, list[Piece]] = {}
@@ -154,6 +154,12 @@ class CutFile:
 
     def _size(self, first: int, last: int) -> int:
         return self._sizes[last] - self._sizes[first - 1]
+
+
+def _size_of(line: str) -> int:
+    """A digit counts as three bytes, since many tokenisers give each a token of its own."""
+    shown = line[:MAX_LINE_LENGTH].encode()
+    return 3 * len(shown) - 2 * len(shown.translate(None, b"0123456789")) + GUTTER_BYTES
 
 
 def _length(extent: Extent) -> int:

@@ -223,7 +223,7 @@ class Exchange:
 def _fewest_tokens(call: Call) -> int:
     """Some servers silently drop what does not fit, and the model would call clean what it never saw."""
     texts = (message["content"] for message in call.messages if isinstance(message["content"], str))
-    return sum(len(_WORD_OR_LINE.findall(text)) for text in (call.system, *texts)) * 3 // 4
+    return sum(len(_WORD_OR_LINE.findall(text)) for text in (call.system, *texts)) * 9 // 10
 
 
 def _plain(block: object) -> dict[str, Any]:

@@ -252,7 +252,10 @@ def test_crash_in_the_ladder_costs_only_its_own_scopes(shop, monkeypatch):
     shop.reviews([shop.RACE])
     report = shop.report("--llm")
     llm = report["manifest"]["llm"]
-    assert (report["findings"], report["verdict"]["exit_code"]) == (shop.report()["findings"], 3)
+    assert ([each["rule"] for each in report["findings"]], report["verdict"]["exit_code"]) == (
+        ["weak-hash"],
+        3,
+    )
     assert (llm["scopes"] - llm["answered"], llm["degradations"][0]["failure"]) == (1, "crash")
 
 
