@@ -53,6 +53,8 @@ class Claims:
     """Languages whose code it understands. A search of plain text claims none."""
     only_if_touched: bool = False
     """In the scan of a change, whether it runs only if it applies to the changed files alone."""
+    is_indivisible: bool = False
+    """Whether one edit can undo all its work. In a large project it then waits for an agent's stop."""
     preparation: str = ""
     """The arguments with which a CI job calls `audit-gate` before it scans, such as to fetch data."""
 

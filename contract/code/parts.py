@@ -1,7 +1,8 @@
 """Hand out a module so that its reader depends on the parts that it uses, wherever in the file they stand.
 
-A part is a function, a class, the statements that bind one name, or the head: what holds for the whole
-module. Going through all of anything counts as reading the file, and so does turning a span into a place.
+A part is a function, a class, the statements that bind one name, a definition's decorators or text, or the
+head: what holds for the whole module. Going through all of anything counts as reading the file, and so does
+turning a span into a place.
 """
 
 from __future__ import annotations
@@ -9,20 +10,27 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import Any, cast
 
 from contract.code import ir
 from contract.scan.cache import content_digest
-from contract.scan.reads import Read, Recorder
+from contract.scan.reads import Read
+from contract.target import Target
+
+_Definition = ir.Function | ir.Class
 
 HEAD = ""
+# The first character of these parts' names.
+_BINDING, _DECORATION, _TEXT = "=", "@", "'"
 
 
 class Parts:
     """`question` is the name of the one that gives a part's digest."""
 
-    def __init__(self, path: str, module: ir.Module, recorder: Recorder, question: str) -> None:
-        self._path, self._module, self._recorder, self._question = path, module, recorder, question
+    def __init__(self, target: Target, path: str, module: ir.Module, question: str) -> None:
+        self._target, self._path, self._module, self._question = target, path, module, question
+        self._recorder = target.recorder
         self.head: Read = question, path, HEAD
         self._functions = _labels("function", module.functions)
         self._classes = _labels("class", module.classes)
@@ -47,11 +55,23 @@ class Parts:
     def note_all(self) -> None:
         self._recorder.note(self._path)
 
+    def text_of(self, definition: _Definition) -> bytes:
+        self.note(_TEXT + self._label_of[definition])
+        start, end = ir.offsets(definition.at)
+        return self._text[start:end]
+
+    def decoration_of(self, definition: _Definition) -> ir.Decorate | None:
+        self.note(_DECORATION + self._label_of[definition])
+        return self._decorations.get(definition)
+
     def digest(self, part: str) -> str:
         module, words = self._module, list[object]()
         if part == HEAD:
             self._spell([module.wildcards, self._by_label(module.rebound)], words)
-        elif part.startswith("="):
+        elif part[0] in (_TEXT, _DECORATION):
+            if definition := self._definitions.get(part[1:]):
+                self._spell((self.text_of if part[0] == _TEXT else self.decoration_of)(definition), words)
+        elif part[0] == _BINDING:
             positions = module.namespace.bindings.get(part[1:])
             self._spell(positions and [module.namespace.body[position] for position in positions], words)
         else:
@@ -59,9 +79,30 @@ class Parts:
         return content_digest(repr(words).encode())
 
     @cached_property
-    def _definitions(self) -> dict[str, ir.Node]:
-        definitions: list[ir.Node] = [*self._module.functions, *self._module.classes]
+    def _definitions(self) -> dict[str, _Definition]:
+        definitions: list[_Definition] = [*self._module.functions, *self._module.classes]
         return dict(zip(self._functions + self._classes, definitions, strict=True))
+
+    @cached_property
+    def _label_of(self) -> dict[_Definition, str]:
+        return {definition: label for label, definition in self._definitions.items()}
+
+    @cached_property
+    def _text(self) -> bytes:
+        with self._recorder.looking_away():
+            return self._target.text(self._path).encode()
+
+    @cached_property
+    def _decorations(self) -> dict[_Definition, ir.Decorate]:
+        module, found = self._module, dict[_Definition, ir.Decorate]()
+        for namespace in (module.namespace, *(own.namespace for own in module.classes)):
+            for before, statement in pairwise(namespace.body):
+                match before, statement:
+                    case ir.Assign(value=ir.Closure(function=index)), ir.Decorate():
+                        found[module.functions[index]] = statement
+                    case ir.Assign(value=ir.ClassValue(index=index)), ir.Decorate():
+                        found[module.classes[index]] = statement
+        return found
 
     def _by_label(self, functions: Mapping[str, list[int]]) -> dict[str, list[str]]:
         return {name: [self._functions[index] for index in indexes] for name, indexes in functions.items()}
@@ -117,11 +158,11 @@ class _Bindings(Mapping[str, list[int]]):
         self._parts, self._bindings = parts, bindings
 
     def __getitem__(self, name: str) -> list[int]:
-        self._parts.note(f"={name}")
+        self._parts.note(_BINDING + name)
         return self._bindings[name]
 
     def __contains__(self, name: object) -> bool:
-        self._parts.note(f"={name}")
+        self._parts.note(f"{_BINDING}{name}")
         return name in self._bindings
 
     def __iter__(self) -> Iterator[str]:
@@ -133,7 +174,7 @@ class _Bindings(Mapping[str, list[int]]):
         return len(self._bindings)
 
 
-def _labels(kind: str, definitions: Sequence[ir.Function | ir.Class]) -> list[str]:
+def _labels(kind: str, definitions: Sequence[_Definition]) -> list[str]:
     namesakes: Counter[str] = Counter()
     labels = []
     for definition in definitions:

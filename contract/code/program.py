@@ -107,14 +107,20 @@ class Program:
         self.target.recorder.current.reads.add(parts.head)
         return parts.watched
 
+    def text_of(self, path: str, definition: ir.Function | ir.Class) -> bytes:
+        return self.parts(path).text_of(definition)
+
+    def decoration_of(self, path: str, definition: ir.Function | ir.Class) -> ir.Decorate | None:
+        return self.parts(path).decoration_of(definition)
+
     def parts(self, path: str) -> Parts:
+        if path in self.embedded:
+            self.note(path)
         if path not in self._parts:
-            recorder = self.target.recorder
-            outer = recorder.begin()
-            try:
-                self._parts[path] = Parts(path, self._decoded(path), recorder, _digest_of_part.name)
-            finally:
-                recorder.end(outer)
+            with self.target.recorder.looking_away():
+                self._parts[path] = Parts(
+                    self.target, file_of(path), self._decoded(path), _digest_of_part.name
+                )
         return self._parts[path]
 
     def _decoded(self, path: str) -> ir.Module:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeAlias
 
 Read: TypeAlias = str | tuple[str, ...]
@@ -52,3 +54,13 @@ class Recorder:
     def end(self, outer: Footprint) -> Footprint:
         inner, self.current = self.current, outer
         return inner
+
+    @contextmanager
+    def looking_away(self) -> Iterator[None]:
+        """For reading whose result is recorded in some finer way. Only a failure counts."""
+        outer = self.begin()
+        try:
+            yield
+        finally:
+            if UNSETTLED in self.end(outer).reads:
+                self.note(UNSETTLED)

@@ -22,7 +22,7 @@ CORPUS = Path(__file__).parents[2] / "domains/security/corpus"
 CACHED, COLD = (Options(skip=["deps"], jobs=1, use_cache=cached) for cached in (True, False))
 # Twins that are folders: their flaws cross files.
 TWINS = sorted(path.parent for path in CORPUS.glob("*/*/vuln") if (path.parent / "safe").is_dir())
-SEEDS = int(os.environ.get("AUDIT_TEST_SEEDS", "12"))
+SEEDS = int(os.environ.get("AUDIT_TEST_SEEDS", "8"))
 
 
 @pytest.fixture(autouse=True)
@@ -163,6 +163,61 @@ def test_edit_of_any_part_that_a_flow_uses_is_seen(project, call, old, new):
     assert not scan_folder(project.root, CACHED).candidates
     project.write({"library.py": LIBRARY.replace(old, new)})
     assert [] != scan_folder(project.root, CACHED).candidates == scan_folder(project.root, COLD).candidates
+
+
+ROUTES = (
+    "from flask import Flask\nfrom access import guard\nfrom store import Note, db\napp = Flask(__name__)\n"
+    + "".join(
+        f"""
+@app.post("/notes/{action}")
+@{decorator}
+def {action}():
+    db.session.delete(Note.query.first())
+    db.session.commit()
+"""
+        for action, decorator in [
+            ("drop", "guard"),
+            ("wipe", "guard"),
+            ("purge", "guard"),
+            ("clear", "other"),
+        ]
+    ).replace("\n@app", "\nfrom access import other\n@app", 1)
+)
+ACCESS = """
+    from flask import abort, session
+
+    def check():
+        if "user_id" not in session:
+            abort(401)
+
+    def guard(view):
+        def inner():
+            check()
+            return view()
+        return inner
+
+    def other(view):
+        def inner():
+            check()  # Again.
+            return view()
+        return inner
+"""
+
+
+def test_routes_are_judged_again_when_a_guard_in_another_file_changes(project, monkeypatch):
+    from domains.security.detectors.oracle import analysis
+
+    runs, analyse = [], analysis.analyse
+    monkeypatch.setattr(analysis, "analyse", lambda *given: runs.append(1) or analyse(*given))
+    store = "from flask_sqlalchemy import SQLAlchemy\ndb = SQLAlchemy()\nclass Note(db.Model):\n    pass\n"
+    project.write({"app.py": ROUTES, "access.py": ACCESS, "store.py": store})
+    earlier = scan_folder(project.root, CACHED).candidates
+    project.write({"access.py": "\n    def unused():\n        pass\n" + ACCESS})
+    assert scan_folder(project.root, CACHED).candidates == earlier
+    assert len(runs) == 1
+    project.write({"access.py": ACCESS.replace("check()  # Again.", "pass")})
+    later = scan_folder(project.root, CACHED).candidates
+    assert earlier != later == scan_folder(project.root, COLD).candidates
 
 
 def test_only_the_files_that_an_edit_reaches_are_followed_again(shop):

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from contract.code import ir
 from domains.security.surface.checks import Form, Guard, Site
+from domains.security.surface.leads import last_name
 from domains.security.surface.routers import Stage, is_under, named_options, scope_of
 from domains.security.surface.routes import Application
 from domains.security.surface.views import Views
+from domains.security.surface.vocabulary import SAME_SITE
 from domains.security.surface.walk.globals import Globals, binding_in, class_of
 from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Scope
-from domains.security.surface.wiring import Attachment, last_name
+from domains.security.surface.wiring import Attachment
 
 _MANIFESTS = ("manage.py", "package.json", "pyproject.toml", "requirements.txt", "setup.py", "Pipfile")
-_SAME_SITE = re.compile(rb"same_?site\W{1,8}(?:strict|lax|true)")
 
 
 class _Matcher(NamedTuple):
@@ -97,7 +97,7 @@ class Defaults:
 
     def _read_file(self, path: str, source: bytes) -> None:
         vocabulary, application = self._engine.vocabulary(path), self.application_of(path)
-        if match := _SAME_SITE.search(source.lower()):
+        if match := SAME_SITE.search(source):
             application.marks["same-site"] = Site(path, ir.span(*match.span()))
         for mark, texts in vocabulary.signs.items():
             for text in () if mark in application.marks else texts:

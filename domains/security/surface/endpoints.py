@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, replace
 from contract.code import ir
 from domains.security.surface.checks import Form, Guard, Site
 from domains.security.surface.defaults import Defaults
+from domains.security.surface.leads import last_name, may_be_view
 from domains.security.surface.routers import Routers, Stage, joined, named_options, scope_of
 from domains.security.surface.routes import Unresolved
 from domains.security.surface.trace import Action
 from domains.security.surface.views import Views
 from domains.security.surface.walk.globals import Globals, class_of
 from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Routine, Scope
-from domains.security.surface.wiring import Registration, last_name, making_of
+from domains.security.surface.wiring import Registration, making_of
 from domains.security.taint.entries import convention_for
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance
 from domains.security.taint.schema import Entry
@@ -300,7 +301,10 @@ class Endpoints:
         """A module that imports another's handler, in order to call it, does not serve it."""
         if not self._globals.imported_as(path, name):
             return True
-        return re.search(rf"export\s*\{{[^}}]*\b{name}\b".encode(), self._engine.sources[path]) is not None
+        return (
+            re.search(rf"export\s*\{{[^}}]*\b{name}\b".encode(), self._engine.project.places.source(path))
+            is not None
+        )
 
     def _read_decoration(self, endpoint: Endpoint, registration: Registration, function: FunctionRef) -> None:
         """Only the decorators below the one that registers are part of the handler, if they wrap it."""
@@ -349,7 +353,8 @@ class Endpoints:
             views += [
                 own
                 for each in module.classes
-                if self._may_be_view(path, each) and self._is_view(own := ClassRef(path, each))
+                if may_be_view(each, self._engine.clues[frame.language.name])
+                and self._is_view(own := ClassRef(path, each))
             ]
             for definition in module.functions:
                 function = FunctionRef(path, definition)
@@ -391,14 +396,6 @@ class Endpoints:
             and own in self._views.ancestors(each.view)[1:]
             and self._views.method(each.view, name) == function
         ] or [endpoint]
-
-    def _may_be_view(self, path: str, definition: ir.Class) -> bool:
-        """By the names alone, which spares working out the ancestors of every class."""
-        vocabulary = self._engine.vocabulary(path)
-        names = [definition.name, *map(last_name, definition.bases)] if definition.bases else []
-        return any("view" in vocabulary.of_word(name) for name in names) or (
-            bool(names) and not vocabulary.methods.keys().isdisjoint(definition.namespace.bindings)
-        )
 
     def _is_view(self, own: ClassRef) -> bool:
         return bool(self._style_of(own)) or "view" in self._views.sorts(own)

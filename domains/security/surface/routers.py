@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from contract.code import ir
 from domains.security.surface.checks import Form, Guard, Site
+from domains.security.surface.leads import last_name
 from domains.security.surface.walk.globals import Globals, class_of
 from domains.security.surface.walk.meanings import Meaning, Scope
-from domains.security.surface.wiring import Attachment, last_name, making_of, makings_of
+from domains.security.surface.wiring import Attachment, making_of, makings_of
 from domains.security.taint.referents import FunctionRef, ModuleRef
 from domains.security.taint.statements import Interpreter
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from domains.security.surface.checks import NOTHING_PROVED, Checks, Fault, Form, Guard, Proof, Site, proves
 from domains.security.surface.defaults import Defaults
 from domains.security.surface.endpoints import Endpoint
+from domains.security.surface.leads import last_name
 from domains.security.surface.routers import Stage
 from domains.security.surface.trace import Column, Operation, Source, Trace, comes_from
 from domains.security.surface.views import Views, bound_to, receiver_for
@@ -18,7 +19,6 @@ from domains.security.surface.walk.globals import Globals
 from domains.security.surface.walk.meanings import Meaning, Scope
 from domains.security.surface.walk.state import Arguments
 from domains.security.surface.walk.walker import Walker
-from domains.security.surface.wiring import last_name
 from domains.security.taint.referents import ClassRef
 
 _API_VIEW = Stage(Guard(Form.PROJECT, "", Site("", 0)), Meaning("%api"))

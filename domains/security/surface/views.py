@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.surface.checks import Form, Guard, Site
+from domains.security.surface.leads import last_name
 from domains.security.surface.routers import Stage
 from domains.security.surface.trace import Action
 from domains.security.surface.walk.globals import Globals, binding_in
 from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Routine, Scope
-from domains.security.surface.wiring import last_name
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance
 from domains.security.taint.values import Value
 

@@ -18,6 +18,7 @@ _COMMON = "common"
 _LONGEST_TAIL = 4
 _SEPARATOR = re.compile(r"[./]")
 _CHANGING = ("creates", "updates", "deletes", "saves")
+SAME_SITE = re.compile(rb"(?i:same_?site\W{1,8}(?:strict|lax|true))")
 _NO_SORTS: frozenset[str] = frozenset()
 
 
@@ -70,6 +71,20 @@ class Vocabulary:
         self.signs = {mark: texts for file in files for mark, texts in file.signs.items()}
         changes = {tail.rpartition(".")[2] for sort in _CHANGING for tail in self.listed(sort)}
         self.changes_data = re.compile(rf"\.(?:{'|'.join(sorted(changes))})\(".encode())
+
+    @property
+    def settings(self) -> list[str]:
+        """The texts by which a file can bear on all of an application's routes."""
+        keys = [name.partition(".")[2] for name in self.listed("permission-setting")]
+        return [
+            *(text for texts in self.signs.values() for text in texts),
+            *self.listed("middleware-setting"),
+            *keys,
+        ]
+
+    def pattern_of(self, sort: str) -> str:
+        """What `of_word` looks for, as a verbose pattern."""
+        return self._words[sort].pattern
 
     def _listed(self, sort: str) -> list[str]:
         return [tail for tail, sorts in self._tails.items() if sort in sorts]

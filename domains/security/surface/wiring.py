@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import bisect
-import contextlib
 import functools
 import re
 from collections.abc import Callable
@@ -12,11 +11,11 @@ from typing import Any, ClassVar, NamedTuple
 from contract.code import ir
 from contract.code.language import Language
 from contract.code.program import Program
-from contract.errors import UnreadableFileError
 from contract.outcome import Skip
 from contract.selection.roles import role_by_content
 from domains.security.surface.checks import Site
-from domains.security.surface.vocabulary import Vocabulary
+from domains.security.surface.leads import Clues, last_name, leads_in, runs_in_browser
+from domains.security.surface.vocabulary import SAME_SITE, Vocabulary
 from domains.security.taint import roots
 from domains.security.taint.catalog import Api, expand
 from domains.security.taint.engine import Engine
@@ -77,12 +76,6 @@ class Attachment(NamedTuple):
     at: ir.Span
 
 
-def last_name(node: ir.Expression) -> str:
-    while isinstance(node, ir.Call):
-        node = node.callee
-    return node.name if isinstance(node, ir.Name | ir.Member) else ""
-
-
 class _Watcher(Interpreter):
     engine: Wiring
 
@@ -138,7 +131,10 @@ class Wiring(Engine):
         # The calls that are named after a method of HTTP, whether or not the models know them.
         self.verb_calls: dict[ir.Call, Interpreter] = {}
         self.skips: list[Skip] = []
+        # The text of the leads: the files that may declare or protect routes.
         self.sources: dict[str, bytes] = {}
+        self.clues: dict[str, Clues] = {}
+        self._covered: set[str] = set()
         self._followed: set[ir.Function] = set()
         self._signs: dict[str, list[int]] = {}
         self._depth = 0
@@ -159,7 +155,7 @@ class Wiring(Engine):
     def summary(
         self, function: FunctionRef, context: Context, under: int, ambient: tuple[str, ...] = ()
     ) -> Summary | None:
-        if function.path not in self.sources:
+        if function.path not in self._covered:
             return None
         is_wiring = self.has_sign(function.path, function.function.at) and (
             self.running or function.function not in self._followed
@@ -175,10 +171,15 @@ class Wiring(Engine):
 
     def run(self, paths: list[str]) -> None:
         """Run each top level and function whose text has a sign of wiring."""
-        languages = {self.program.language(path) for path in paths}
-        signs = {each: _signs(each, self.vocabularies[each.name], self.project) for each in languages}
+        self._covered = set(paths)
+        leads: set[str] = set()
+        signs = {}
+        for language in sorted({self.program.language(path) for path in paths}, key=lambda each: each.name):
+            signs[language] = _signs(language, self.vocabularies[language.name], self.project)
+            clues = self.clues[language.name] = self._clues(language, signs[language])
+            leads.update(leads_in(self.program, language.name, *clues))
         for path in paths:
-            with contextlib.suppress(UnreadableFileError):
+            if path in leads or self._is_lead_by_name(path):
                 source = self.sources[path] = self.program.target.text(path).encode()
                 is_bundle = (
                     role_by_content(source, self.program.target.files[path].language, path) == "minified"
@@ -191,12 +192,44 @@ class Wiring(Engine):
                 self._file = self.frame(path, is_lookup=True)
                 self.skips += roots.from_all_code(self, path, functools.partial(self.has_sign, path)).skips
 
+    def _clues(self, language: Language, signs: re.Pattern[bytes]) -> Clues:
+        vocabulary = self.vocabularies[language.name]
+        signatures = [
+            f"(?:{convention.signature.pattern if convention.signature else ''})"
+            for convention in self.catalog(language).conventions
+            if convention.certain
+            and not (convention.bases or convention.file)
+            and "no-route" not in vocabulary.of_name(f"%style.{convention.style}")
+            and (
+                not convention.imports
+                or any(self.project.imports(name, language) for name in convention.imports)
+            )
+        ]
+        return Clues(
+            "|".join(
+                [signs.pattern.decode(), SAME_SITE.pattern.decode(), *map(re.escape, vocabulary.settings)]
+            ),
+            "|".join(signatures) or "(?!)",
+            vocabulary.pattern_of("view"),
+            "|".join(map(re.escape, vocabulary.methods)),
+        )
+
+    def _is_lead_by_name(self, path: str) -> bool:
+        language = self.program.language(path)
+        catalog = self.catalog(language)
+        files = [each.file for each in catalog.conventions] + [
+            each.file for each in catalog.export_conventions
+        ]
+        files += [hook.file for hook in self.vocabularies[language.name].hooks]
+        return any(file and file.search(path) for file in files)
+
     def source_of(self, function: FunctionRef) -> bytes:
-        start, end = ir.offsets(function.function.at)
-        return self.sources.get(function.path, b"")[start:end]
+        return (
+            self.program.text_of(function.path, function.function) if function.path in self._covered else b""
+        )
 
     def runs_in_browser(self, path: str) -> bool:
-        return self.sources.get(path, b"").startswith(b"use client", 1)
+        return path in self._covered and runs_in_browser(self.program, path)
 
     def has_sign(self, path: str, at: ir.Span, after: str = "") -> bool:
         """Whether the text there, or what comes just `after` before it, has a sign of wiring."""
@@ -205,7 +238,7 @@ class Wiring(Engine):
         return bisect.bisect_left(signs, start - len(after)) < bisect.bisect_left(signs, end)
 
     def note_call(self, frame: Interpreter, node: ir.Call, result: Value) -> None:
-        if frame.is_lookup or frame.path not in self.sources:
+        if frame.is_lookup or frame.path not in self._covered:
             return
         for referent in result.referents:
             if isinstance(referent, Registrar):

@@ -126,11 +126,14 @@ def with_receiver(frame: Frame, function: FunctionRef, callee: Value) -> Value:
     return with_field(callee, RECEIVER, frame.engine.general_receiver(function))
 
 
+def signature_of(definition: ir.Function) -> str:
+    parameters = definition.parameters[1:] if definition.receiver else definition.parameters
+    return f"{definition.name}({', '.join(parameter.name for parameter in parameters)})"
+
+
 def convention_for(frame: Frame, function: FunctionRef) -> Convention | None:
     definition, project = function.function, frame.engine.project
-    parameters = definition.parameters[1:] if definition.receiver else definition.parameters
-    signature = f"{definition.name}({', '.join(parameter.name for parameter in parameters)})"
-    fitting = []
+    signature, fitting = signature_of(definition), []
     for convention in frame.catalog.conventions:
         if convention.signature and not convention.signature.match(signature):
             continue

@@ -2,8 +2,11 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
+
+CORPUS = Path(__file__).parents[3] / "domains/security/corpus"
 
 
 def send(project, name, **fields):
@@ -31,6 +34,17 @@ def test_edit_in_one_file_is_answered_with_the_sink_in_another(shop):
     assert "tools.py:4 command-injection (critical, blocks" in reply["reason"]
     assert "app.py:8 > tools.py:4" in reply["reason"]
     assert len(reply["reason"]) < 1000
+
+
+@pytest.mark.parametrize("other_files", [0, 300])
+def test_in_a_large_project_routes_are_compared_at_the_stop(shop, other_files):
+    cell = next(path.parent for path in sorted(CORPUS.glob("missing-authentication/flask-*/vuln.py")))
+    shop.commit(
+        {"app.py": (cell / "safe.py").read_bytes()} | {f"lib/m{n}.py": "" for n in range(other_files)}
+    )
+    send(shop, "SessionStart")
+    assert bool(edit(shop, "app.py", (cell / "vuln.py").read_bytes())) == (not other_files)
+    assert "missing-authentication" in str(send(shop, "Stop"))
 
 
 def test_finding_is_told_once_and_again_if_it_comes_back(session):

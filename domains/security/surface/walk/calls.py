@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.surface.checks import GUARDING, Form, Guard, Site, on_all
+from domains.security.surface.leads import last_name
 from domains.security.surface.trace import Source
 from domains.security.surface.walk import conditions, library, members, memory, queries, replies
 from domains.security.surface.walk.globals import class_of
@@ -28,7 +29,6 @@ from domains.security.surface.walk.meanings import (
     origins_of,
 )
 from domains.security.surface.walk.state import Arguments, Walk
-from domains.security.surface.wiring import last_name
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance
 from domains.security.taint.values import Value
 

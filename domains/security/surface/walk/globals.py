@@ -9,9 +9,10 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from contract.code import ir
+from domains.security.surface.leads import last_name
 from domains.security.surface.trace import Model
 from domains.security.surface.walk.meanings import STORE, UNKNOWN, Meaning, Routine, Scope, constant, holding
-from domains.security.surface.wiring import Making, Wiring, last_name, making_of
+from domains.security.surface.wiring import Making, Wiring, making_of
 from domains.security.taint import containers
 from domains.security.taint.catalog import Api, snake_case
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance, ModuleRef
@@ -34,7 +35,6 @@ class Globals:
         self._made: dict[Making, Meaning] = {}
         self._members: dict[tuple[object, str], Meaning | None] = {}
         self._library_bases: dict[ClassRef, list[str]] = {}
-        self._decorations: dict[str, dict[ir.Function | ir.Class, ir.Decorate]] = {}
 
     def evaluate(self, scope: Scope, node: ir.Expression) -> Meaning:
         return self._assemble(self, scope, node)
@@ -95,7 +95,7 @@ class Globals:
             ):
                 return None
         module = next((referent for referent in owner.referents if isinstance(referent, ModuleRef)), None)
-        if module and module.path in self.engine.program.outlines:
+        if module and self.engine.program.has(module.path):
             spelt = self.imported_as(module.path, name) or spelt
         value = self.engine.frame(path, is_lookup=True).member(owner, name, 0)
         found = self.meaning(value, spelt)
@@ -153,17 +153,7 @@ class Globals:
         return Model(own, tuple(map(snake_case, fields)), hashes)
 
     def decoration_of(self, path: str, definition: ir.Function | ir.Class) -> ir.Decorate | None:
-        if path not in self._decorations:
-            module = self.engine.unit(path)[0]
-            found = self._decorations[path] = {}
-            for namespace in (module.namespace, *(own.namespace for own in module.classes)):
-                for before, statement in zip(namespace.body, namespace.body[1:], strict=False):
-                    match before, statement:
-                        case ir.Assign(value=ir.Closure(function=index)), ir.Decorate():
-                            found[module.functions[index]] = statement
-                        case ir.Assign(value=ir.ClassValue(index=index)), ir.Decorate():
-                            found[module.classes[index]] = statement
-        return self._decorations[path].get(definition)
+        return self.engine.program.decoration_of(path, definition)
 
     def makings_in(self, path: str, node: ir.Expression) -> list[tuple[ir.Expression, Meaning]]:
         """The call that an alias of an annotated type holds, with its result."""

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.surface.checks import GUARDING, Checks, Fault, Form, Guard, Proof, on_all, proves
+from domains.security.surface.leads import last_name
 from domains.security.surface.trace import Origin, Source, comes_from
 from domains.security.surface.walk import calls, library, members
 from domains.security.surface.walk.globals import class_of
@@ -20,7 +21,6 @@ from domains.security.surface.walk.meanings import (
     Scope,
 )
 from domains.security.surface.walk.state import Arguments, Walk
-from domains.security.surface.wiring import last_name
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance
 from domains.security.taint.schema import Style
 from domains.security.taint.values import Value

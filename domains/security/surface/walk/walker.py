@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.surface.checks import NOTHING_PROVED, Checks, Fault, Form, Guard, Proof, on_all, proves
+from domains.security.surface.leads import last_name
 from domains.security.surface.trace import Action, Source, comes_from
 from domains.security.surface.walk import (
     calls,
@@ -35,7 +36,6 @@ from domains.security.surface.walk.meanings import (
     origins_of,
 )
 from domains.security.surface.walk.state import Arguments, Walk
-from domains.security.surface.wiring import last_name
 from domains.security.taint.referents import FunctionRef
 from domains.security.taint.values import Value
 
