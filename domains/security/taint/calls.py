@@ -175,9 +175,11 @@ def _call_stored(frame: Frame, owner: Value, name: str, invocation: Invocation) 
     if not paths or any(isinstance(referent, Api | ModuleRef) for referent in owner.referents):
         return []
     stored = [names.expression(path, node) for path in paths for node in program.module(path).stored[name]]
-    runs = library.only_functions(Value(referents=join_all(stored).referents))
-    results = [call(frame, runs, _with_guessed_arguments(frame, invocation))] if runs else []
-    frame.is_live = True
+    distinct = {runs.referents: runs for value in stored if (runs := library.only_functions(value))}
+    guessed, results = _with_guessed_arguments(frame, invocation), []
+    for runs in distinct.values():
+        results.append(call(frame, runs, guessed))
+        frame.is_live = True
     return results
 
 

@@ -61,9 +61,11 @@ class Definitions(Statements):
         function.parameters.append(ir.Parameter(variable.name, at, collects, annotation))
         return function.parameters[-1]
 
-    def receiver(self, function: Function, name: str = "this") -> None:
+    def receiver(
+        self, function: Function, name: str = "this", annotation: ir.Expression | None = None
+    ) -> None:
         function.receiver = ir.Receiver.INSTANCE
-        self.parameter(function, name, 0)
+        self.parameter(function, name, 0, annotation)
 
     def bind(self, name: str, value: ir.Expression, at: ir.Span, bound: set[str]) -> None:
         """Bind a definition. A name that is `bound` already is overloaded, and may be either."""

@@ -82,6 +82,13 @@ class Expressions:
                 pass
             case ir.Name() | ir.Closure() | ir.Member(owner=ir.Import()):
                 self.stored_in_fields.setdefault(field, []).append(value)
+            case ir.Member(owner=owner) if annotation := self.type_of_owner(owner):
+                method = ir.Member(ir.Typed(ir.UNKNOWN, annotation), value.name, 0)
+                self.stored_in_fields.setdefault(field, []).append(method)
+
+    def type_of_owner(self, value: ir.Expression) -> ir.Expression | None:
+        """Where a method can be taken from its object as a value, the object's type."""
+        return None
 
     def combine(self, operator: str, left: ir.Expression, right: ir.Expression, at: ir.Span) -> ir.Expression:
         if operator in ("&&", "||", "and", "or"):

@@ -93,7 +93,8 @@ class _Declarations(Statements):
         outer = self.results
         with self.function(self.text_of(node, "name") or ANONYMOUS, node) as function:
             if receiver := first(node.child_by_field_name("receiver")):
-                self.receiver(function, self.text_of(receiver, "name"))
+                own = self.annotation(receiver.child_by_field_name("type"))
+                self.receiver(function, self.text_of(receiver, "name"), own)
             for name, declaration in self._each_name(node.child_by_field_name("parameters")):
                 annotation = self.annotation(declaration.child_by_field_name("type"))
                 is_variadic = declaration.type.startswith("variadic")

@@ -45,6 +45,10 @@ class Expressions(Definitions):
                 return ir.Sequence([element])
         return None
 
+    def type_of_owner(self, value: ir.Expression) -> ir.Expression | None:
+        variable = self.scopes.find(value.name) if isinstance(value, ir.Name) else None
+        return value.annotation if isinstance(value, ir.Typed) else variable and variable.annotation
+
     def test(self, node: Node | None) -> ir.Expression:
         """A condition. An entry of a map that is used as one says that the map has the key."""
         value = self.lower(node)

@@ -126,6 +126,14 @@ CONSTRUCTS = {
         """os.Remove(first[string](name)) // finds path-traversal
         os.Mkdir(first("fixed", name), 0)""",
     ),
+    "a field may hold a method": (
+        """type Disk struct{}
+        type Action struct{ Run func(string) }
+        var chosen Action
+        func (d *Disk) drop(path string) { os.Remove(path) } // finds path-traversal
+        func (d *Disk) actions() []Action { return []Action{{Run: d.drop}} }""",
+        "chosen.Run(name)",
+    ),
     "new takes a value": (
         "",
         """path := new(strings.TrimSpace(name))

@@ -94,6 +94,14 @@ CONSTRUCTS = {
         }
         new FileWriter("/srv/" + name);""",
     ),
+    "a parser is safe only with both kinds of entity off": (
+        "",
+        """var reader = new org.dom4j.io.SAXReader();
+        reader.setFeature("http://xml.org/sax/features/external-general-entities", false);
+        reader.read(new StringReader(name)); // finds xxe
+        reader.setFeature("http://xml.org/sax/features/external-parameter-entities", false);
+        reader.read(new StringReader(name));""",
+    ),
     "an enum's value is one of its own": (
         "enum Kind { CSV, PDF }",
         """new FileReader("report." + Kind.valueOf(name));
