@@ -29,7 +29,8 @@ class Policy:
 
     def _terms(self) -> object:
         rules = [rule.model_dump() for rule in self.project.rules.values()]
-        return rules, self.project.configuration.digest()
+        ledgers = [one.ledger.policy for one in self.project.governance.values() if one.ledger]
+        return rules, ledgers, self.project.configuration.digest()
 
 
 class Policies:

@@ -46,6 +46,8 @@ class LedgerFile:
 
     path: Path
     false_positives: Sequence[Decision]
+    policy: object = None
+    """What else in it bears on a verdict, so that a change to that is noticed."""
 
 
 def load_triage(root: Path) -> Triage:

@@ -1,7 +1,7 @@
 """Security's governance: rules detect, the policy rates, the ledger tunes, and the score sums up."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from contract.finding import Excuse, Finding
@@ -11,7 +11,7 @@ from domains.security.ledger import Ledger
 from domains.security.policy import Policy, Rating
 from domains.security.rules import SecurityRule
 from domains.security.score import SecurityScore, compute_score, is_reachable_critical
-from domains.security.settings import ScoreSettings, SecuritySettings, Tuning
+from domains.security.settings import ScoreConstants, ScoreSettings, SecuritySettings, Tuning
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,9 @@ def govern_rules(
 ) -> SecurityGovernance:
     governed = [_tune(rule, ledger, settings) for rule in rules]
     ratings = {
-        rule.id: rating for rule in governed if (rating := policy.rate(rule.cwe, rule.advisory_rating))
+        rule.id: _in_scope(rating, ledger.policy.scope.get(rule.weakness))
+        for rule in governed
+        if (rating := policy.rate(rule.cwe, rule.advisory_rating))
     }
     for rule in governed:
         if rule.status == Status.ENABLED and rule.id not in ratings:
@@ -64,9 +66,22 @@ def govern_rules(
     return SecurityGovernance(
         rules=governed,
         ratings=ratings,
-        ledger=LedgerFile(ledger_path, ledger.false_positives),
-        scoring=settings.score,
+        ledger=LedgerFile(ledger_path, ledger.false_positives, ledger.policy),
+        scoring=_scoring(ledger.policy.score, settings.score),
     )
+
+
+def _in_scope(rating: Rating, scope: str | None) -> Rating:
+    return rating if scope is None else replace(rating, static=scope == "static")
+
+
+def _scoring(learnt: ScoreConstants, configured: ScoreSettings) -> ScoreSettings:
+    """The configuration has the last word on each constant that it sets."""
+    if not learnt.model_fields_set:
+        return configured
+    under, over = (one.model_dump(exclude_unset=True, by_alias=True) for one in (learnt, configured))
+    tables = {name: under.get(name, {}) | over.get(name, {}) for name in ("weights", "reach")}
+    return ScoreSettings.model_validate(under | over | tables)
 
 
 def _tune(rule: SecurityRule, ledger: Ledger, settings: SecuritySettings) -> SecurityRule:
@@ -75,7 +90,8 @@ def _tune(rule: SecurityRule, ledger: Ledger, settings: SecuritySettings) -> Sec
     floors = {
         "threshold": max(rule.threshold, settings.floors.threshold),
         "evidence_floor": max(
-            rule.evidence_floor, settings.floors.evidence_floor, key=lambda floor: floor.rank
+            (rule.evidence_floor, ledger.policy.evidence_floor, settings.floors.evidence_floor),
+            key=lambda floor: floor.rank,
         ),
     }
     return _apply(settings.overrides.get(rule.id), rule.model_copy(update=floors))

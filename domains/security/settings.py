@@ -50,12 +50,25 @@ class Reach(DataModel):
     false_positive: Share = Field(default=0.1, alias="false-positive")
 
 
-class ScoreSettings(DataModel):
-    minimum: float = Field(default=80, ge=0, le=100)
-    blocking: bool = False
+class ScoreConstants(DataModel):
     scale: float = Field(default=60, gt=0, le=1_000_000)
     weights: Weights = Field(default_factory=Weights)
     reach: Reach = Field(default_factory=Reach)
+
+
+class ScoreSettings(ScoreConstants):
+    minimum: float = Field(default=80, ge=0, le=100)
+    blocking: bool = False
+
+
+class Bounds(DataModel):
+    """How far `audit-bench evolve` may go."""
+
+    lowest_threshold: Confidence = 0.2
+    highest_threshold: Confidence = 0.9
+    highest_evidence_floor: Reachability = Reachability.REACHABLE
+    score_factor: float = Field(default=2, ge=1, le=100)
+    """A score constant stays within this factor of its default."""
 
 
 class AdvisoryException(DataModel):
@@ -97,3 +110,4 @@ class SecuritySettings(DataModel):
     floors: Floors = Field(default_factory=Floors)
     overrides: dict[str, Tuning] = Field(default_factory=dict)
     score: ScoreSettings = Field(default_factory=ScoreSettings)
+    evolve: Bounds = Field(default_factory=Bounds)

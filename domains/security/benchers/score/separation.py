@@ -14,8 +14,9 @@ from contract.bench.rates import DIGITS, Rate
 from contract.bench.suite import Suite
 from contract.bench.sweep import CellResult
 from contract.datafiles import DataModel
+from domains.security.governance import SecurityGovernance
 from domains.security.score import SecurityScore, compute_score
-from domains.security.settings import ScoreSettings, SecuritySettings
+from domains.security.settings import ScoreSettings
 
 
 class Cut(DataModel):
@@ -53,7 +54,7 @@ class _Pair:
 
 
 def measure_separation(suite: Suite, results: Sequence[CellResult]) -> Separation:
-    constants = cast(SecuritySettings, suite.project.configuration.of(suite.domain.name)).score
+    constants = cast(SecurityGovernance, suite.project.governance[suite.domain.name]).scoring
     pairs = [
         _Pair(
             result.cell.part,

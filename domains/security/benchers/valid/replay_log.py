@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
+from contract.configuration import GapKind
 from contract.datafiles import DataModel, read_text
 from contract.errors import ConfigurationError
 from contract.saving import save
@@ -50,7 +51,9 @@ class Answer(DataModel):
 
     @property
     def was_given(self) -> bool:
-        return self.status not in ("timed-out", "failed")
+        """A hook that git could not show the change to has said nothing about it."""
+        saw_nothing = any(gap.startswith(GapKind.NO_BASE) for gap in self.gaps)
+        return self.status not in ("timed-out", "failed") and not saw_nothing
 
 
 @dataclass(frozen=True)
