@@ -116,12 +116,18 @@ def _noticing_death() -> Iterator[None]:
         raise WorkerDiedError("a worker process died, perhaps for lack of memory; try --jobs 1") from None
 
 
-def _serve(pipe: "Connection", function: Callable[[Any, Any], Any], shared: object) -> None:
+def leave_ending_to_parent() -> None:
+    """For a child process: it ignores Ctrl-C, and does not outlive a parent that is killed."""
     import threading
-    import traceback
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _serve(pipe: "Connection", function: Callable[[Any, Any], Any], shared: object) -> None:
+    import traceback
+
+    leave_ending_to_parent()
     while True:
         chunk = pipe.recv()
         try:

@@ -9,6 +9,7 @@ from contract.bench.arguments import Listing
 from contract.bench.commands import show
 from contract.console import emit, explaining_failures, new_command
 from contract.errors import ConfigurationError, ExitCode
+from contract.ladder.arguments import Budget, ModelName, llm_asked_for
 from contract.ladder.llm import choose_llm
 from contract.reports.formats import ListingFormat
 from contract.scan.options import Options
@@ -23,8 +24,6 @@ from domains.security.benchers.valid.replay import replay_the_rest
 from domains.security.benchers.valid.replay_log import Arm, read_log
 
 app = new_command()
-ModelName = Annotated[str | None, Option("--model")]
-Budget = Annotated[int | None, Option("--budget")]
 
 Set = Annotated[Path, Argument(metavar="DIR", help="The benchmark's folder.")]
 ClonesFolder = Annotated[Path, Option("--clones", metavar="DIR", help="Holds each clone as OWNER/NAME.")]
@@ -122,10 +121,13 @@ def replay(
     clones: ClonesFolder,
     deadline: Annotated[float, Option(min=0, max=86400, metavar="SECONDS", help="For each change.")] = 300,
     skip: Annotated[list[str] | None, Option(metavar="DETECTOR", help="Go without this detector.")] = None,
+    llm: Annotated[bool, Option("--llm", help="Run the hunter arm, which sends code to a model.")] = False,
+    model: ModelName = None,
+    budget: Budget = None,
 ) -> None:
     """Put each change before the pre-push hook. Run it again to go on where it stopped."""
     with explaining_failures(), open_clones(clones) as opened:
-        options = Options(skip=skip or (), use_cache=True)
+        options = Options(skip=skip or (), use_cache=True, llm=llm_asked_for(llm, model, budget))
         for progress, answer in replay_the_rest(Folder(folder), opened, options, deadline):
             emit(f"{progress} {answer.id}: {answer.status} in {answer.seconds:g} s\n")
 

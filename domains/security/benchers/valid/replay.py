@@ -1,10 +1,10 @@
 """Put each change of a manifest before the pre-push hook, in a process that a deadline can end."""
 
 import multiprocessing
-import signal
 import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import version
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -19,6 +19,7 @@ from contract.saving import taking_turns
 from contract.scan.cache import installation_digest
 from contract.scan.options import Options
 from contract.scan.run import Report
+from contract.scan.workers import leave_ending_to_parent
 from domains.security.benchers.valid.catalog import Case
 from domains.security.benchers.valid.clones import Clones
 from domains.security.benchers.valid.folder import Folder
@@ -39,7 +40,7 @@ def replay_the_rest(
     folder: Folder, clones: Clones, options: Options, deadline: float
 ) -> Iterator[tuple[str, Answer]]:
     """Each answer comes with how far the replay is, and is already in the log."""
-    manifest, path = folder.manifest(), folder.log_file(Arm.HOOK)
+    manifest, path = folder.manifest(), folder.log_file(Arm.HUNTER if options.llm else Arm.HOOK)
     _check_call(manifest, clones, options)
     conditions = _conditions(manifest, options, deadline)
     with taking_turns(folder.path):
@@ -75,7 +76,7 @@ def _conditions(manifest: Manifest, options: Options, deadline: float) -> Condit
         ),
         deadline=deadline,
         skip=tuple(sorted(options.skip)),
-        model=None,
+        model=options.llm.require_model().label if options.llm else None,
     )
 
 
@@ -154,7 +155,10 @@ class _Hook:
         try:
             pipe.send((top, line))
             if pipe.poll(deadline):
-                outcome = pipe.recv()
+                outcome, usage = pipe.recv()
+                if llm := self._options.llm:
+                    # So that the next process does not start with a new budget.
+                    self._options = replace(self._options, llm=replace(llm, usage=usage))
         except (EOFError, OSError):
             outcome = "the process died, perhaps for lack of memory"
         if not isinstance(outcome, Report):
@@ -171,16 +175,14 @@ class _Hook:
 
     def _start(self) -> tuple[multiprocessing.process.BaseProcess, Connection]:
         ours, theirs = multiprocessing.Pipe()
-        process = multiprocessing.Process(target=_serve, args=(theirs, ours, self._options), daemon=True)
+        process = multiprocessing.Process(target=_serve, args=(theirs, self._options), daemon=True)
         process.start()
         theirs.close()
         return process, ours
 
 
-def _serve(pipe: Connection, other_end: Connection, options: Options) -> None:
-    # With that end closed here, this process ends when its parent does.
-    other_end.close()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _serve(pipe: Connection, options: Options) -> None:
+    leave_ending_to_parent()
     with suppress(EOFError, BrokenPipeError):
         while True:
             top, line = pipe.recv()
@@ -190,4 +192,4 @@ def _serve(pipe: Connection, other_end: Connection, options: Options) -> None:
                 outcome = result.report
             except Exception as error:  # noqa: BLE001 - One push's failure is a result, and not the end.
                 outcome = f"{type(error).__name__}: {error}".replace(str(top), ".")
-            pipe.send(outcome)
+            pipe.send((outcome, options.llm and options.llm.usage))
