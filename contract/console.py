@@ -13,6 +13,7 @@ import typer
 from typer.core import TyperGroup
 
 from contract.errors import ConfigurationError, ExitCode
+from contract.ladder.failures import ModelError
 from contract.reports.page import printable
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
@@ -61,6 +62,9 @@ def explaining_failures() -> Iterator[None]:
         for line in str(error).split("\n"):
             complain(line.removeprefix(f"{Path.cwd()}{os.sep}"))
         raise typer.Exit(ExitCode.MISCONFIGURED) from None
+    except ModelError as error:
+        complain(f"the model gave no answer: {str(error).rstrip('.')}. {error.remedy}")
+        raise typer.Exit(ExitCode.INCOMPLETE) from None
     except Exception as error:
         if os.environ.get("AUDIT_DEBUG"):
             raise

@@ -11,10 +11,12 @@ from contract.configuration import find_configuration
 from contract.errors import ConfigurationError
 from contract.finding import Finding
 from contract.rules import Status
+from contract.scan.context import prepare
 from contract.scan.manifest import DetectorState
 from contract.scan.options import Options
-from contract.scan.run import ScanResult, scan
+from contract.scan.run import ScanResult, carry_out
 from contract.selection.scope import Scope
+from contract.target import no_progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,12 @@ def run_trials(suite: Suite, cell: Cell, files: Files) -> list[Trial]:
             # A twin that brings a configuration needs it, as one does that declares itself a library.
             project = None if find_configuration(root) else suite.project
             llms = (suite.llm and replace(suite.llm, trial=roll) for roll in range(suite.rolls_for(cell)))
-            return [_trial(scan(Scope(root), replace(options, llm=llm), project=project)) for llm in llms]
+            # What a team has decided about its own findings says nothing of a twin that looks alike.
+            scans = (
+                prepare(Scope(root), replace(options, llm=llm), no_progress, project, records=())
+                for llm in llms
+            )
+            return [_trial(carry_out(scan)) for scan in scans]
         except ConfigurationError as error:
             raise ConfigurationError(str(error).replace(f"{root}/", f"{cell.folder}: ")) from None
 

@@ -3,12 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
+from contract.configuration import Configuration
+from contract.errors import suggest
 from contract.finding import Excuse, Finding
 from contract.rules import Status
 from contract.suppressions.decisions import LedgerFile
-from domains.security.ledger import Ledger
-from domains.security.policy import Policy, Rating
+from domains.security.ledger import DEFAULT_LEDGER, Ledger, load_ledger
+from domains.security.policy import Policy, Rating, load_policy
 from domains.security.rules import SecurityRule
 from domains.security.score import SecurityScore, compute_score, is_reachable_critical
 from domains.security.settings import ScoreConstants, ScoreSettings, SecuritySettings, Tuning
@@ -43,7 +46,29 @@ class SecurityGovernance:
         )
 
 
-def govern_rules(
+def govern_project(
+    domain: str,
+    configuration: Configuration,
+    rules: Sequence[SecurityRule],
+    detectors: Sequence[str],
+    ledger: Ledger | None = None,
+) -> SecurityGovernance:
+    """A `ledger` stands in for the project's own."""
+    settings = cast(SecuritySettings, configuration.of(domain))
+    own_rules = (
+        rule for path in dict.fromkeys(settings.rules) for rule in SecurityRule.load(path, detectors)
+    )
+    all_rules = [*rules, *own_rules]
+    known = {rule.id for rule in all_rules}
+    for name in settings.overrides:
+        if name not in known:
+            raise configuration.error([domain, "overrides", name], f"unknown rule; {suggest(name, known)}")
+    path = settings.ledger or configuration.root / DEFAULT_LEDGER
+    ledger = ledger or load_ledger(configuration.root, path)
+    return _govern_rules(all_rules, load_policy(settings.policy), ledger, path, settings)
+
+
+def _govern_rules(
     rules: Sequence[SecurityRule],
     policy: Policy,
     ledger: Ledger,

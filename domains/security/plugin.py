@@ -4,15 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from contract.configuration import Configuration
-from contract.errors import suggest
 from contract.exhibits import Exhibit
 from contract.governance import Governance
 from contract.hooks import Formats, hookimpl
 from contract.selection.scope import Scope
 from contract.target import Target
-from domains.security.governance import govern_rules
-from domains.security.ledger import DEFAULT_LEDGER, load_ledger
-from domains.security.policy import load_policy
+from domains.security.governance import govern_project
 from domains.security.rules import SecurityRule
 from domains.security.score import SecurityScore
 from domains.security.settings import SecuritySettings
@@ -30,18 +27,7 @@ def formats() -> Formats:
 def govern(
     domain: str, configuration: Configuration, rules: Sequence[SecurityRule], detectors: Sequence[str]
 ) -> Governance:
-    settings = cast(SecuritySettings, configuration.of(domain))
-    own_rules = (
-        rule for path in dict.fromkeys(settings.rules) for rule in SecurityRule.load(path, detectors)
-    )
-    all_rules = [*rules, *own_rules]
-    known = {rule.id for rule in all_rules}
-    for name in settings.overrides:
-        if name not in known:
-            raise configuration.error([domain, "overrides", name], f"unknown rule; {suggest(name, known)}")
-    path = settings.ledger or configuration.root / DEFAULT_LEDGER
-    ledger = load_ledger(configuration.root, path)
-    return govern_rules(all_rules, load_policy(settings.policy), ledger, path, settings)
+    return govern_project(domain, configuration, rules, detectors)
 
 
 @hookimpl

@@ -14,7 +14,6 @@ from contract.datafiles import load_toml
 from contract.discovery import discover
 from contract.errors import ConfigurationError, ExitCode
 from contract.ladder.arguments import Budget, ModelName, llm_asked_for
-from contract.ladder.failures import ModelError
 from contract.project import Project, open_project
 from contract.reports.formats import ListingFormat
 from contract.scan.options import Options
@@ -63,15 +62,13 @@ def evolve(
         if proposal:
             given = load_toml(proposal, Proposal)
             proposer, name, rounds = (lambda *_: given), f"file {proposal.name}", 1
+        if asked:
+            proposer, name = partial(propose_by_model, asked), f"model {asked.require_model().label}"
+        suite = open_suite(Request(corpus=corpus, project=project, jobs=jobs), DOMAIN)
+        options = Options(skip=skip or (), jobs=jobs, use_cache=True)
         try:
-            if asked:
-                proposer, name = partial(propose_by_model, asked), f"model {asked.require_model().label}"
-            suite = open_suite(Request(corpus=corpus, project=project, jobs=jobs), DOMAIN)
-            options = Options(skip=skip or (), jobs=jobs, use_cache=True)
             with open_store(suite.project, dry_run=dry_run) as store:
                 evolution = loop.evolve(suite, options, store, proposer, name, rounds)
-        except ModelError as error:
-            complain(f"the model proposed nothing: {error}. {error.remedy}")
         except NotMeasuredError as error:
             complain(f"nothing was tried: {error}")
         else:

@@ -1,24 +1,26 @@
 """What one ledger makes of the bench's cells and of the team's own code."""
 
-import shutil
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import os
+import tomllib
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import cast
 
 from contract.bench.suite import Suite
 from contract.bench.sweep import CellResult, UnexaminedTwinError, sweep_in_full
 from contract.errors import ConfigurationError
 from contract.finding import Finding
-from contract.project import Project, open_project
+from contract.project import Project
 from contract.scan.manifest import DetectorState
 from contract.scan.options import Options
 from contract.scan.pairing import pair
 from contract.scan.run import ScanResult, scan
 from contract.selection.scope import Scope
-from domains.security.benchers.evolve.validator import DOMAIN, governance_of
+from domains.security.benchers.evolve.validator import DOMAIN
+from domains.security.governance import govern_project
+from domains.security.ledger import Ledger
+from domains.security.rules import SecurityRule
 
 
 class NotMeasuredError(Exception):
@@ -54,39 +56,28 @@ class Measurement:
 
 def measure_under(ledger: str, suite: Suite, options: Options) -> Measurement:
     """The team's code goes first: it is the smoke test, which spares a broken ledger the bench."""
-    project = suite.project
-    with _copy_of_policy(project, ledger) as folder:
-        try:
-            trial = replace(suite, project=open_project(project.root, project.domains, folder))
-            own = scan(Scope(project.root), options, project=trial.project)
-            for run in own.runs:
-                if run.state == DetectorState.FAILED:
-                    remedy = f"mend that, or go without it: --skip {run.detector}"
-                    raise NotMeasuredError(f"{run.detector} failed: {run.reason}; {remedy}")
-            cells = [result for result in sweep_in_full(trial) if result.in_play]
-        except (ConfigurationError, UnexaminedTwinError) as error:
-            raise NotMeasuredError(str(error).replace(f"{folder}/", "")) from None
-    return Measurement(replace(trial, project=_as_if_in_place(trial.project, project)), cells, own)
+    try:
+        project = _governed_by(ledger, suite)
+        own = scan(Scope(project.root), options, project=project)
+        for run in own.runs:
+            if run.state == DetectorState.FAILED:
+                remedy = f"mend that, or go without it: --skip {run.detector}"
+                raise NotMeasuredError(f"{run.detector} failed: {run.reason}; {remedy}")
+        # A worker that is not forked would open the project again, with the ledger on disk.
+        request = suite.request if hasattr(os, "fork") else replace(suite.request, jobs=1)
+        trial = replace(suite, project=project, request=request)
+        return Measurement(trial, [result for result in sweep_in_full(trial) if result.in_play], own)
+    except (ConfigurationError, UnexaminedTwinError) as error:
+        raise NotMeasuredError(str(error).replace(f"{suite.project.root}{os.sep}", "")) from None
 
 
-def _as_if_in_place(trial: Project, project: Project) -> Project:
-    """The copy is gone, so the files that its configuration names are those of the project again."""
-    return replace(trial, configuration=project.configuration)
-
-
-@contextmanager
-def _copy_of_policy(project: Project, ledger: str) -> Iterator[Path]:
-    """An edit is tried on a copy, so that no failure or kill can leave it in the team's files."""
-    root, configuration = project.root, project.configuration
-    with TemporaryDirectory(prefix="audit-evolve-") as scratch:
-        folder = Path(scratch).resolve()
-        for path in _files_of(configuration.source.path, *configuration.named_files, *root.glob(".audit/*")):
-            (copy := folder / path.relative_to(root)).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, copy)
-        (copy := folder / governance_of(project).ledger.path.relative_to(root)).parent.mkdir(exist_ok=True)
-        copy.write_text(ledger, encoding="utf-8", newline="")
-        yield folder
-
-
-def _files_of(*paths: Path) -> Iterator[Path]:
-    return (path for path in paths if path.is_file())
+def _governed_by(ledger: str, suite: Suite) -> Project:
+    """An edit is tried in memory, so that no failure or kill can leave it in the team's files."""
+    project, detectors = suite.project, suite.domain.detectors
+    rules = [cast(SecurityRule, rule) for detector in detectors for rule in detector.rules]
+    names = [detector.name for detector in detectors]
+    tried = govern_project(DOMAIN, project.configuration, rules, names, Ledger(**tomllib.loads(ledger)))
+    governed = {rule.id: rule for rule in tried.rules}
+    return replace(
+        project, governance={**project.governance, DOMAIN: tried}, rules={**project.rules, **governed}
+    )

@@ -34,7 +34,12 @@ def propose(measurement: Measurement, signals: Signals, journal: Journal) -> Pro
 
 
 def _if_worth_trying(edit: Edit, journal: Journal) -> Edit | None:
-    refused = (one for one in journal.rounds if one.outcome == Outcome.REJECTED and one.edits == (edit,))
+    refused = (
+        tried.is_same_as(edit) and tried.reason == edit.reason
+        for entry in journal.rounds
+        if entry.outcome == Outcome.REJECTED
+        for tried in entry.edits
+    )
     setbacks = list(journal.setbacks(edit))
     if any(refused) or any(entry.undoes for entry, _ in setbacks):
         return None

@@ -15,6 +15,7 @@ from contract.errors import ConfigurationError, suggest
 from contract.finding import Finding
 from contract.git import GitError
 from contract.hooking import scan_push
+from contract.ladder.failures import Failure, ModelError
 from contract.saving import taking_turns
 from contract.scan.cache import installation_digest
 from contract.scan.options import Options
@@ -90,6 +91,7 @@ def _replay(pushes: Iterable[Push], clones: Clones, options: Options, deadline: 
             outcome = hook.ask(top, line, deadline)
             seconds = round(time.monotonic() - started, 2)
             if isinstance(outcome, Report):
+                _require_model(outcome)
                 yield _answer(push, outcome, seconds, taxonomy)
             elif outcome is None:
                 yield Answer(id=push.id, status="timed-out", seconds=seconds)
@@ -97,6 +99,13 @@ def _replay(pushes: Iterable[Push], clones: Clones, options: Options, deadline: 
                 yield Answer(id=push.id, status="failed", seconds=seconds, gaps=(outcome,))
     finally:
         hook.stop()
+
+
+def _require_model(report: Report) -> None:
+    """Such a push is left out of the log, so that the next run tries it again."""
+    for lapse in report.manifest.llm.degradations if report.manifest.llm else ():
+        if lapse.failure in (Failure.UNAVAILABLE, Failure.BUDGET):
+            raise ModelError(lapse.failure, lapse.reason, lapse.remedy)
 
 
 def _stage(push: Push, clones: Clones) -> tuple[Path, str]:

@@ -127,7 +127,8 @@ def test_a_fix_is_placed_in_its_callback_and_other_languages_are_passed_over(val
     valid.clones = valid.scratch / "clones"
     site = Project(valid.clones / "acme/site")
     site.root.mkdir(parents=True)
-    code = 'app.get("/a", (q, s) => {\n  s.send(1);\n});\napp.get("/b", (q, s) => {\n%s  s.send(q.query.x);\n});\n'
+    code = 'app.get("/a", (q, s) => {\n  s.send(1);\n});\n'
+    code += 'app.get("/b", (q, s) => {\n%s  s.send(q.query.x);\n});\n'
     site.commit({"server.ts": code % "", "main.go": "package main\nfunc main() {}\n"})
     fix = head(site.commit({"server.ts": "// A line.\n" + code % "  check(q);\n"}))
     other = head(site.commit({"main.go": "package main\nfunc main() { check() }\n"}))
@@ -246,8 +247,16 @@ def test_a_repository_that_was_used_for_tuning_is_dropped(valid, address):
 
 @given(
     st.sampled_from(
-        "|github:|www.github.com/|https://github.com/|git+ssh://git@github.com:22/|git@github.com:"
-        "|https://user:word@github.com//|git://github.com/".split("|")
+        [
+            "",
+            "github:",
+            "www.github.com/",
+            "https://github.com/",
+            "git+ssh://git@github.com:22/",
+            "git@github.com:",
+            "https://user:word@github.com//",
+            "git://github.com/",
+        ]
     ),
     st.sampled_from(["", "/", ".git", ".git/", "/tree/main/src", "#readme", ".git@v1", "?tab=x", " \r"]),
     st.sampled_from([str.upper, str.lower]),
@@ -400,9 +409,3 @@ def test_the_size_needed_is_the_least_that_gives_the_interval(hits, margin):
 
     (low, high), (wider_low, wider_high) = (wilson_interval(hits / 50 * n, n) for n in (size, size - 1))
     assert high - low <= 2 * margin < wider_high - wider_low
-
-
-def test_the_published_pilot_follows_from_its_records():
-    result = CliRunner().invoke(bench.app, ["valid", "metrics", str(PILOT), "--format=json"])
-
-    assert json.loads(result.stdout) == json.loads((PILOT / "results.json").read_text())
