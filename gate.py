@@ -12,6 +12,7 @@ from contract.console import explaining_failures, new_app
 from contract.ladder.arguments import Budget, ModelName, UsesLlm, llm_asked_for
 from contract.reports.formats import Format, ListingFormat, ReportFile
 from contract.scan.options import Options
+from contract.scan.requests import parse_requests
 from contract.subcommands import WithSuppliedCommands
 
 app = new_app(
@@ -25,6 +26,12 @@ Listing = Annotated[ListingFormat, Option("--format", help="How to print the res
 ProjectPath = Annotated[Path, Argument(metavar="PATH", help="The project.", show_default=False)]
 ProjectOption = Annotated[Path, Option("--path", metavar="PATH", help="The project.", show_default=False)]
 Skip = Annotated[list[str] | None, Option(metavar="DETECTOR", help="Go without this detector.")]
+With = Annotated[
+    list[str] | None,
+    Option(
+        "--with", metavar="DOMAIN[=SUBJECT]", help="Ask for a domain that runs on request, as in ui=dist."
+    ),
+]
 Include = Annotated[
     list[LeftOutRole] | None,
     Option(metavar="ROLE", help="Also analyse test, vendored, generated or minified code."),
@@ -75,6 +82,7 @@ def scan(
     artifacts: Annotated[
         Path | None, Option(metavar="DIR", help="Write the report, manifest and score here, as JSON.")
     ] = None,
+    asked: With = None,
     own_domains: OwnDomains = None,
 ) -> None:
     """Scan a project for flaws.
@@ -92,6 +100,7 @@ def scan(
             jobs=jobs,
             use_cache=not no_cache,
             own_domains=own_domains or (),
+            requests=parse_requests(asked),
             llm=llm_asked_for(llm or dry_run, model, budget, use_cache=not no_cache),
         )
         paths, form = paths or [Path()], form or Format.for_file(output)
@@ -129,6 +138,7 @@ def explain(
     include: Include = None,
     llm: UsesLlm = False,
     model: ModelName = None,
+    asked: With = None,
     own_domains: OwnDomains = None,
 ) -> None:
     """Show one rule or finding in full."""
@@ -137,6 +147,7 @@ def explain(
             include=include or (),
             use_cache=True,
             own_domains=own_domains or (),
+            requests=parse_requests(asked),
             llm=llm_asked_for(llm, model),
         )
         commands.explain(name, path, options, form)
@@ -150,6 +161,7 @@ def baseline(
     skip: Skip = None,
     llm: UsesLlm = False,
     model: ModelName = None,
+    asked: With = None,
     own_domains: OwnDomains = None,
 ) -> None:
     """Excuse the findings that are there now, so that only later ones are reported."""
@@ -157,7 +169,11 @@ def baseline(
 
     with explaining_failures():
         options = Options(
-            skip=skip or (), use_cache=True, own_domains=own_domains or (), llm=llm_asked_for(llm, model)
+            skip=skip or (),
+            use_cache=True,
+            own_domains=own_domains or (),
+            requests=parse_requests(asked),
+            llm=llm_asked_for(llm, model),
         )
         exit_code = write_baseline(path, options, form, prune=prune)
     raise Exit(exit_code)
@@ -182,6 +198,7 @@ def triage(
     skip: Skip = None,
     llm: UsesLlm = False,
     model: ModelName = None,
+    asked: With = None,
     own_domains: OwnDomains = None,
 ) -> None:
     """Mark findings as accepted or false, one by one or by id."""
@@ -190,7 +207,11 @@ def triage(
     ruling = Ruling(accept, false, reopen, reason, expires, guard, guard_in)
     with explaining_failures():
         options = Options(
-            skip=skip or (), use_cache=True, own_domains=own_domains or (), llm=llm_asked_for(llm, model)
+            skip=skip or (),
+            use_cache=True,
+            own_domains=own_domains or (),
+            requests=parse_requests(asked),
+            llm=llm_asked_for(llm, model),
         )
         triage(ids or (), ruling, path, options, form)
 
@@ -228,12 +249,15 @@ def hook(
     ] = None,
     path: Annotated[Path, Option("--path", metavar="PATH", help="The project, for pre-push.")] = Path(),
     skip: Skip = None,
+    asked: With = None,
     own_domains: OwnDomains = None,
 ) -> None:
     """Answer a coding agent's hook event, read from stdin, or check a push."""
     from contract.hooking import run_hook
 
-    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
+    options = Options(
+        skip=skip or (), use_cache=True, own_domains=own_domains or (), requests=parse_requests(asked)
+    )
     raise Exit(run_hook(words or (), path, options))
 
 

@@ -80,7 +80,7 @@ def preview_scan(
 
 
 def list_rules(path: Path, own_domains: Sequence[Path], form: ListingFormat) -> None:
-    project = open_project(find_scope([path]).root, discover(*own_domains))
+    project = open_project(find_scope([path]).root, discover(*own_domains)).in_full
     if form == ListingFormat.JSON:
         emit(to_json([describe_rule(project, rule) for rule in project.rules.values()]))
     else:
@@ -89,7 +89,7 @@ def list_rules(path: Path, own_domains: Sequence[Path], form: ListingFormat) -> 
 
 def explain(name: str, path: Path, options: Options, form: ListingFormat) -> None:
     """A finding is looked up in a new scan, so that what is shown is true of the code as it stands."""
-    project = open_project(find_scope([path]).root, discover(*options.own_domains))
+    project = open_project(find_scope([path]).root, discover(*options.own_domains)).in_full
     page = Page.for_stream(sys.stdout)
     if rule := project.rules.get(name):
         data = describe_rule(project, rule)

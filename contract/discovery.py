@@ -5,7 +5,7 @@ import importlib.machinery
 import importlib.util
 import sys
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import pluggy
@@ -40,8 +40,17 @@ class Domain:
     name: str
     folder: Path
     formats: Formats
-    detectors: tuple[Detector, ...]
     hooks: pluggy.HookRelay
+    is_on_request: bool
+
+    @cached_property
+    def detector_names(self) -> list[str]:
+        return [source.parent.name for source in sorted(self.folder.glob("detectors/*/detector.py"))]
+
+    @cached_property
+    def detectors(self) -> tuple[Detector, ...]:
+        sources = (self.folder / "detectors" / name / "detector.py" for name in self.detector_names)
+        return tuple(_load_detector(source, self.name, self.formats.rule) for source in sources)
 
 
 def discover(*own_domains: Path) -> tuple[Domain, ...]:
@@ -62,12 +71,7 @@ def _load_domain(folder: Path) -> Domain:
     if folder.parent != INSTALLATION / "domains":
         _mount(package, folder)
     hooks = _load_hooks(f"{package}.plugin", folder / "plugin.py", DomainHooks)
-    formats: Formats = hooks.formats()
-    detectors = tuple(
-        _load_detector(source, folder.name, formats.rule)
-        for source in sorted(folder.glob("detectors/*/detector.py"))
-    )
-    return Domain(folder.name, folder, formats, detectors, hooks)
+    return Domain(folder.name, folder, hooks.formats(), hooks, bool(hooks.on_request()))
 
 
 def _load_detector(source: Path, domain: str, rule_model: type[Rule]) -> Detector:

@@ -32,6 +32,7 @@ PROJECT = "audit"
 OPTIONAL_HOOKS = (
     "brief",
     "outside_inputs",
+    "on_request",
     "observe",
     "setup_steps",
     "agent_tools",
@@ -107,6 +108,11 @@ class DomainHooks:
     @_hookspec(firstresult=True)
     def formats(self) -> Formats:
         """The models of the domain's configuration table, rules and score."""
+        raise NotImplementedError
+
+    @_hookspec(firstresult=True)
+    def on_request(self) -> bool:
+        """Whether the domain rests, with its detectors and rules unloaded, unless the caller asks for it."""
         raise NotImplementedError
 
     @_hookspec(firstresult=True)

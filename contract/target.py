@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -59,6 +59,8 @@ class Target:
     fetch: Callable[[str], bytes] | None = None
     """Reads a file, if they are not those of the working tree."""
     recorder: Recorder = field(default_factory=Recorder, repr=False)
+    requests: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For each domain that was asked for, what the caller named for it, such as an address."""
     _built: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, repr=False)
 
     def read(self, path: str) -> bytes:
@@ -123,6 +125,7 @@ class Target:
             self.data,
             self.fetch,
             self.recorder,
+            self.requests,
         )
 
 

@@ -32,7 +32,7 @@ class Project:
 
     def __init__(self, root):
         self.root = root
-        installed = (detector.name for domain in discover() for detector in domain.detectors)
+        installed = (name for domain in discover() for name in domain.detector_names)
         self.scan_flags = [f"--domain={SAMPLE_DOMAIN}", *(f"--skip={name}" for name in installed)]
 
     def write(self, files):
@@ -58,8 +58,12 @@ class Project:
 
     def run(self, command, *arguments, stdin=None):
         scans = command in ("scan", "baseline", "triage", "hook", "init")
-        words = [command, *(self.scan_flags if scans else self.scan_flags[:1]), *map(str, arguments)]
-        return CliRunner().invoke(app, words, input=stdin, catch_exceptions=False)
+        flags = self.scan_flags if scans else self.scan_flags[:1]
+        return self.command(command, *flags, *arguments, stdin=stdin)
+
+    def command(self, *words, stdin=None):
+        """With the installed domains alone."""
+        return CliRunner().invoke(app, [*map(str, words)], input=stdin, catch_exceptions=False)
 
     def scan(self, *arguments):
         return self.run("scan", *arguments)

@@ -17,6 +17,7 @@ from contract.reports.brief import caveats, write_findings
 from contract.reports.page import printable
 from contract.scan.options import Options
 from contract.scan.pairing import Mark
+from contract.scan.requests import requests_of
 from contract.scan.run import ScanResult
 from contract.selection.scope import existing, find_root
 
@@ -31,7 +32,7 @@ def answer_event(event: Event, options: Options) -> Answer:
     scans: list[ScanResult] = []
     if event.is_edit or event.name in (START, STOP):
         with _telling_of_failure(answer, "audit-gate could not scan, so the work is not checked"):
-            _scan(event, options, answer, scans)
+            _scan(event, replace(options, requests={}), answer, scans)
     with _telling_of_failure(answer, "audit-gate could not pass the event on"):
         _pass_on(event, options, answer, scans)
     return answer
@@ -131,10 +132,12 @@ def _at_stop(result: ScanResult, answer: Answer, *, may_block: bool) -> None:
 
 def _pass_on(event: Event, options: Options, answer: Answer, scans: Sequence[ScanResult]) -> None:
     domains = discover(*options.own_domains)
-    listening = [domain for domain in domains if domain.hooks.observe.get_hookimpls()]
-    if not listening:
+    awake = [domain for domain in domains if not domain.is_on_request or domain.name in options.requests]
+    listening = [domain for domain in awake if domain.hooks.observe.get_hookimpls()]
+    if not listening and not options.requests:
         return
     project = scans[0].project if scans else open_project(find_root(existing(Path(event.cwd))), domains)
+    project = project.waking(requests_of(project, options))
     for domain in listening:
         with _telling_of_failure(answer, f"audit-gate's domain {domain.name} failed"):
             settings = project.configuration.of(domain.name)

@@ -38,16 +38,27 @@ class Session(msgspec.Struct):
     """By their roots. The first is the one that it began in."""
 
 
+def sessions_folder() -> Path:
+    return cache_folder() / "sessions"
+
+
+def session_folder(name: str) -> Path:
+    """Whatever is kept in it is forgotten with the session."""
+    folder = sessions_folder() / content_digest(name.encode(errors="replace"))
+    with suppress(OSError):
+        create_cache_folder(cache_folder())
+        if not folder.exists():
+            _forget_old(folder.parent)
+    return folder
+
+
 @contextmanager
 def open_session(name: str) -> Iterator[Session]:
     """Hooks of one session take turns. Where nothing can be stored, each is the session's first."""
-    folder = cache_folder() / "sessions" / content_digest(name.encode(errors="replace"))
+    folder = session_folder(name)
     file, session = folder / "session.json", Session()
     with ExitStack() as cleanup:
         with suppress(ConfigurationError, OSError, ValueError, msgspec.DecodeError):
-            create_cache_folder(cache_folder())
-            if not folder.exists():
-                _forget_old(folder.parent)
             cleanup.enter_context(taking_turns(folder))
             session = msgspec.json.decode(file.read_bytes(), type=Session)
         yield session

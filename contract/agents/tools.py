@@ -62,7 +62,7 @@ class Workspace:
 
     def explain(self, name: str) -> dict[str, Any]:
         """Show a rule, or the finding with this id: why it matters, each step from the input, and the fix."""
-        project = open_project(self.folder, discover(*self.options.own_domains))
+        project = open_project(self.folder, discover(*self.options.own_domains)).in_full
         if rule := project.rules.get(name):
             return describe_rule(project, rule)
         return finding_named(name, carry_out(self.prepare(None))).model_dump(mode="json")

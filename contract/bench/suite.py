@@ -173,9 +173,9 @@ def _with_model(request: Request, suites: list[Suite]) -> list[Suite]:
 def _open_project(request: Request) -> Project:
     domains = discover(*request.own_domains)
     if request.project:
-        return open_project(find_scope([request.project]).root, domains)
+        return open_project(find_scope([request.project]).root, domains).in_full
     with TemporaryDirectory() as unconfigured:
-        return open_project(Path(unconfigured), domains)
+        return open_project(Path(unconfigured), domains).in_full
 
 
 def _gather(request: Request, project: Project, domain: Domain, taxonomy: Taxonomy) -> Suite:

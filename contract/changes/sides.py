@@ -28,6 +28,8 @@ def scan_change(
     paths: Sequence[Path], change: Change, options: Options, progress: Progress = no_progress
 ) -> ScanResult:
     """If git cannot show the change, the result is an incomplete scan that says why."""
+    if any(options.requests.values()):
+        raise ConfigurationError("what --with names has no earlier side to compare with; scan it whole")
     options = replace(options, memory={} if options.memory is None else options.memory)
     with ExitStack() as cleanup:
         try:

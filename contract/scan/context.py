@@ -10,6 +10,7 @@ from contract.scan.cache import Cache, cache_folder, installation_digest
 from contract.scan.manifest import Gap
 from contract.scan.options import Options
 from contract.scan.pairing import Mark
+from contract.scan.requests import requests_of
 from contract.scan.workers import Workers, default_jobs
 from contract.selection.inventory import Inventory, take_inventory
 from contract.selection.scope import Scope
@@ -29,6 +30,9 @@ class Scan:
     comparison: "Comparison | None" = None
     untouched: frozenset[str] = frozenset()
     """The detectors that a change gives no cause to run."""
+
+    def is_requested(self, detector: str) -> bool:
+        return self.project.detectors[detector].domain in self.target.requests
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,10 +62,12 @@ def prepare(
 ) -> Scan:
     """Of the `snapshot`, or else the working tree. `before` is the base's, if this is a change."""
     project = project or open_project(scope.root, discover(*options.own_domains))
+    requests = requests_of(project, options)
+    project = project.waking(requests)
     for flag, names in (("--only", options.only), ("--skip", options.skip)):
         for name in names:
-            if name not in project.detectors:
-                fix = suggest(name, project.detectors)
+            if name not in project.detector_names:
+                fix = suggest(name, project.detector_names)
                 raise ConfigurationError(f'{flag}: unknown detector "{name}"; {fix}')
     for name in options.only:
         if project.detectors[name].needs_model and not options.llm:
@@ -76,6 +82,7 @@ def prepare(
     memory = {} if options.memory is None else options.memory
     fetch = snapshot.read if snapshot else None
     target = Target(scope.root, inventory.files, workers, cache, progress, memory, options.data, fetch)
+    target.requests = requests
     return Scan(project, scope, options, inventory, target, records)
 
 

@@ -69,10 +69,13 @@ def _skips(scan: Scan, runs: Sequence[Run]) -> list[Skip]:
     """Leaves out the files that are left out for their role, since those are counted instead."""
     reported = (skip for run in runs for skip in run.outcome.skips if skip.kind != SkipKind.LEFT_OUT)
     distinct = {(skip.path, skip.kind): skip for skip in (*sorted(reported), *scan.inventory.skips)}
+    requested = {skip for run in runs if scan.is_requested(run.detector) for skip in run.outcome.skips}
     return sorted(
         skip
         for skip in distinct.values()
-        if skip.path in scan.scope or any(is_under(named, skip.path) for named in scan.scope.paths)
+        if skip in requested
+        or skip.path in scan.scope
+        or any(is_under(named, skip.path) for named in scan.scope.paths)
     )
 
 
@@ -85,6 +88,10 @@ def _sort_files(scan: Scan, runs: Sequence[Run], skips: Sequence[Skip]) -> _File
         if scan.project.detectors[run.detector].claims.languages:
             understood.update(run.outcome.examined)
     files = [file for path, file in scan.target.files.items() if path in scan.scope and path not in failed]
+    requested = {path for run in runs if scan.is_requested(run.detector) for path in run.outcome.examined}
+    outside = sorted(requested.difference(failed, (file.path for file in files)))
+    files += [SourceFile(path, None) for path in outside]
+    understood |= requested
     passed_over = [file for file in files if file.is_code and file.path not in understood]
     return _Files(
         examined=[file for file in files if file.path in (understood if file.is_code else examined)],

@@ -96,7 +96,8 @@ def _run(scan: Scan, uncached: dict[str, str], detector: Detector) -> Run:
             detector.name, DetectorState.RAN, outcome=msgspec.msgpack.decode(stored[key], type=Outcome)
         )
     outcome = _admit(detector.hooks.check(target=scan.target, rules=rules, settings=settings), rules)
-    if detector.claims.band == DETERMINISTIC_BAND:
+    # What is examined on request lies partly outside the tree, where no digest follows it.
+    if detector.claims.band == DETERMINISTIC_BAND and not scan.is_requested(detector.name):
         uncached[detector.name] = key
     return Run(detector.name, DetectorState.RAN, outcome=outcome)
 

@@ -1,7 +1,7 @@
 """What the caller asks of a scan, beyond the project's configuration."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 class Options:
     only: Collection[str] = ()
     skip: Collection[str] = ()
+    requests: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The domains that are asked for, each with what it is to examine in place of the selected files."""
     include: Collection[LeftOutRole] = ()
     fail_on: int | None = None
     min_score: float | None = None

@@ -228,6 +228,8 @@ def _recalling(runs: tuple[Run, ...]) -> Stage[Scan]:
 
 def _concerns(scan: Scan, finding: Finding) -> bool:
     """A flow that only passes through the paths asked for still concerns them."""
+    if scan.target.requests.get(finding.domain):
+        return True
     return finding.place.path in scan.scope or any(step.place.path in scan.scope for step in finding.trace)
 
 
@@ -250,6 +252,8 @@ def _detector_record(scan: Scan, run: Run) -> DetectorRecord:
         classes=tuple(sorted(detector.classes)),
         state=run.state,
         reason=run.reason,
-        examined=len({path for path in run.outcome.examined if path in scan.scope}),
+        examined=len(
+            {p for p in run.outcome.examined if p in scan.scope or scan.is_requested(detector.name)}
+        ),
         notes=tuple(run.outcome.notes),
     )

@@ -34,6 +34,21 @@ def call_hook_on(plan: Plan, file: str, matchers: Mapping[str, str]) -> None:
                 groups.append(({"matcher": matcher} if matcher else {}) | {"hooks": [hook]})
             elif matcher == EVERY and len(ours[0]["hooks"]) == 1:
                 ours[0].pop("matcher", None)
+            elif matcher == EVERY and ours[0].get("matcher"):
+                # The other hooks of the group keep their matcher.
+                groups.append({"hooks": [hook for hook in ours[0]["hooks"] if _is_ours(hook)]})
+                ours[0]["hooks"] = [hook for hook in ours[0]["hooks"] if not _is_ours(hook)]
+
+
+def ask_of_codex(plan: Plan, domain: str) -> None:
+    """Have a domain that runs on request hear of every tool that Codex uses."""
+    call_hook_on(plan, CODEX, dict.fromkeys(_EVENTS, EVERY))
+    with _editing(plan, plan.project.root / CODEX) as settings:
+        groups = (group for event in _EVENTS for group in settings["hooks"][event])
+        for hook in (hook for group in groups for hook in group.get("hooks", ()) if _is_ours(hook)):
+            if f"--with {domain}" not in hook["command"]:
+                hook["command"] = hook["command"].replace(COMMAND, f"{COMMAND} --with {domain}")
+    _codex(plan)
 
 
 def _is_ours(hook: Mapping[str, Any]) -> bool:

@@ -36,7 +36,7 @@ def set_up(
 ) -> None:
     project = open_project(find_scope([path]).root, discover(*options.own_domains))
     plan = Plan(project, options, source)
-    supplied = [step for domain in project.domains for step in domain.hooks.setup_steps() or ()]
+    supplied = [step for domain in project.in_full.domains for step in domain.hooks.setup_steps() or ()]
     steps = {s.name: s for s in (*policy.STEPS, *git_hooks.STEPS, *agents.STEPS, *ci_jobs.STEPS, *supplied)}
     chosen = _choose(steps, names, plan, suggested=suggested or (dry_run and not names))
     for step in chosen:

@@ -56,7 +56,7 @@ def plan_baseline(result: ScanResult, *, prune: bool) -> Update:
         mark
         for index, mark in enumerate(old)
         if index not in taken
-        and mark.rule in scan.project.rules
+        and scan.project.knows_rule(mark.rule)
         and not (mark.path in scan.scope and was_checked(mark.rule, mark.path))
     ]
     gaps = [f"{gap.reason} {gap.remedy}" for gap in report.manifest.coverage.gaps if not gap.waiver]

@@ -34,7 +34,10 @@ class Checked:
 
     def __call__(self, rule_id: str, path: str) -> bool:
         rule = self._scan.project.rules.get(rule_id)
-        if path not in self._scan.target.files:
+        # A domain that runs on request also finds flaws in places that are no files of the tree.
+        owner = self._scan.project.in_full.rules.get(rule_id) if rule is None else rule
+        is_on_request = owner is not None and (rule is None or self._scan.is_requested(owner.detector))
+        if path not in self._scan.target.files and not is_on_request:
             return True
         return bool(rule and rule.status == Status.ENABLED and path in self._examined.get(rule.detector, ()))
 
@@ -137,10 +140,13 @@ class Excusing:
             return "invalid", comment.fault
         if is_added and not self._counts_added:
             return _NOT_COUNTED
-        if not covered and (unknown := next((name for name in comment.names if name not in rules), None)):
+        if not covered and (unknown := next(self._unknown_rules(comment), None)):
             return "invalid", f'there is no rule "{unknown}"; {suggest(unknown, rules)}'
         standings = [self._excuse(finding, Excuse("inline", reason), comment.guard) for finding in covered]
         return max(standings, key=lambda standing: standing != _APPLIED, default=_UNUSED)
+
+    def _unknown_rules(self, comment: Comment) -> Iterator[str]:
+        return (name for name in comment.names if not self._scan.project.knows_rule(name))
 
     def _could_have_covered(self, comment: Comment, is_added: bool) -> bool:
         """Another tool may still need its comment, and a manual may quote ours."""
@@ -149,7 +155,7 @@ class Excusing:
             return is_added and any(set(comment.names) & set(rule.aliases) for rule in rules.values())
         if comment.path.lower().endswith((".md", ".mdx", ".rst")):
             return False
-        if is_added or comment.fault or any(name not in rules for name in comment.names):
+        if is_added or comment.fault or any(self._unknown_rules(comment)):
             return is_added or file.role == "source"
         return all(self._was_checked(name, comment.path) for name in comment.names)
 

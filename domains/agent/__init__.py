@@ -1,0 +1,1 @@
+"""Reason Guard: audit a coding agent's own account of its work."""

@@ -1,0 +1,1 @@
+"""Report what Reason Guard makes of a session."""
