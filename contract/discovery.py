@@ -71,7 +71,11 @@ def _load_domain(folder: Path) -> Domain:
     if folder.parent != INSTALLATION / "domains":
         _mount(package, folder)
     hooks = _load_hooks(f"{package}.plugin", folder / "plugin.py", DomainHooks)
-    return Domain(folder.name, folder, hooks.formats(), hooks, bool(hooks.on_request()))
+    domain = Domain(folder.name, folder, hooks.formats(), hooks, bool(hooks.on_request()))
+    if not domain.is_on_request:
+        # Loaded now, so that a fault in one is told before any work is done.
+        _ = domain.detectors
+    return domain
 
 
 def _load_detector(source: Path, domain: str, rule_model: type[Rule]) -> Detector:
