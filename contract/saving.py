@@ -1,5 +1,6 @@
 """Write a user's file so that neither a kill nor a second writer can lose what it holds."""
 
+import glob
 import os
 import shutil
 import sys
@@ -28,6 +29,12 @@ def save(path: Path, text: str, *, executable: bool = False) -> None:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def remove_partials(path: Path) -> None:
+    """Those that a killed `save` left behind. Only for one whose turn it is."""
+    for partial in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}"):
+        partial.unlink()
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from contract.datafiles import DataModel, load_json, read_text
 from contract.discovery import INSTALLATION
 from contract.errors import ConfigurationError
 from contract.project import Project
-from contract.saving import save, taking_turns
+from contract.saving import remove_partials, save, taking_turns
 from domains.security.benchers.evolve.edits import Edit, Value, apply, value_at
 from domains.security.benchers.evolve.journal import Journal, Outcome, Round
 from domains.security.benchers.evolve.signals import Signals
@@ -78,4 +78,7 @@ def open_store(project: Project, *, dry_run: bool = False) -> Iterator[Store]:
     if any(ledger.is_relative_to(INSTALLATION / name) for name in ("contract", "domains", "taxonomy")):
         raise ConfigurationError(f"{ledger}: lies in the installed package; name your project with --project")
     with taking_turns(project.root):
+        if not dry_run:
+            for path in (ledger, project.root / JOURNAL, project.root / SIGNALS):
+                remove_partials(path)
         yield Store(project, dry_run=dry_run)

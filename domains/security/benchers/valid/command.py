@@ -141,7 +141,7 @@ def metrics(
     ] = 0.1,
     form: Listing = ListingFormat.TERMINAL,
 ) -> None:
-    """Print recall, precision, false alarms and the exploit-verified rate."""
+    """Print the four metrics, and the headline."""
     files = Folder(folder)
     with explaining_failures():
         manifest = files.manifest()

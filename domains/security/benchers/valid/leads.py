@@ -56,7 +56,11 @@ def leads_in_advisories(source: Path) -> Iterator[Lead]:
 
 
 def leads_in_list(path: Path) -> Iterator[Lead]:
-    rows = csv.DictReader(io.StringIO(read_text(path)), restval="", skipinitialspace=True, strict=True)
+    text = read_text(path)
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    rows = csv.DictReader(
+        io.StringIO(text), restval="", delimiter=delimiter, skipinitialspace=True, strict=True
+    )
     try:
         rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
         if not {"repository", "commit"} <= set(rows.fieldnames):

@@ -337,6 +337,7 @@ def test_a_kill_at_each_write_leaves_the_old_bytes_or_a_round_that_passed(noisy,
     assert noisy.is_untouched == (outcomes != ["kept"])
     noisy.evolve()
     assert noisy.tuning("noisy") == {"status": "shadow"}
+    assert not list(noisy.ledger.parent.glob(".*"))
 
 
 def test_the_installed_package_is_never_written(team, monkeypatch):

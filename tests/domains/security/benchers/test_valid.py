@@ -132,7 +132,7 @@ def test_a_fix_is_placed_in_its_callback_and_other_languages_are_passed_over(val
     site.commit({"server.ts": code % "", "main.go": "package main\nfunc main() {}\n"})
     fix = head(site.commit({"server.ts": "// A line.\n" + code % "  check(q);\n"}))
     other = head(site.commit({"main.go": "package main\nfunc main() { check() }\n"}))
-    listed = valid.file("list.csv", f"repository,commit\nacme/site,{fix}\n\nacme/site,{other}\n")
+    listed = valid.file("list.csv", f"repository;commit\nacme/site;{fix}\n\nacme/site;{other}\n")
 
     catalog = valid.result("catalog", f"--commits={listed}")
 
