@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 from contract import commands
 from contract.changes.revisions import change_asked_for
 from contract.configuration import LeftOutRole
-from contract.console import explaining_failures, new_app
+from contract.console import explaining_failures, new_app, new_command
 from contract.ladder.arguments import Budget, ModelName, UsesLlm, llm_asked_for
 from contract.reports.formats import Format, ListingFormat, ReportFile
 from contract.scan.options import Options
@@ -269,11 +269,135 @@ def mcp(path: ProjectPath = Path(), skip: Skip = None, own_domains: OwnDomains =
         commands.serve_agent(path, options)
 
 
-@app.command()
-def schema(
-    name: Annotated[str, Argument(help="report, finding, manifest or security-score.")],
+fix = new_command()
+app.add_typer(fix, name="fix", help="Hand findings to a coding agent, and commit only the fixes that pass.")
+
+PlanFile = Annotated[
+    Path | None, Option("--plan", metavar="FILE", help="The plan. Default: .audit/plans/fix.toml.")
+]
+
+
+@fix.command("plan")
+def fix_plan(
+    paths: Annotated[list[Path] | None, Argument(metavar="PATH", help="Whose findings to plan for.")] = None,
+    blocking: Annotated[bool, Option("--blocking", help="Plan only for the findings that block.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace the plan, and forget its run.")] = False,
+    plan: PlanFile = None,
+    form: Listing = ListingFormat.TERMINAL,
+    skip: Skip = None,
     own_domains: OwnDomains = None,
 ) -> None:
-    """Print the JSON Schema of something that a scan writes."""
+    """Scan, and write a plan with one task for each root cause."""
+    from contract.remedy.commands import make_plan
+
+    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
+    with explaining_failures():
+        exit_code = make_plan(paths or [Path()], plan, options, form, blocking=blocking, force=force)
+    raise Exit(exit_code)
+
+
+@fix.command("run")
+def fix_run(
+    workers: Annotated[int | None, Option(min=1, metavar="N", help="How many tasks run at once.")] = None,
+    pr: Annotated[bool, Option("--pr", help="Push each commit, to one draft pull request.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Agree to the commands in the plan.")] = False,
+    again: Annotated[list[str] | None, Option(metavar="TASK", help="Do this task anew.")] = None,
+    restart: Annotated[bool, Option("--restart", help="Forget the run so far. Its commits stay.")] = False,
+    plan: PlanFile = None,
+    path: ProjectOption = Path(),
+    form: Listing = ListingFormat.TERMINAL,
+    skip: Skip = None,
+    own_domains: OwnDomains = None,
+) -> None:
+    """Carry out the plan on the current branch, or resume it.
+
+    Exits with 0 on final acceptance, 1 if something failed or was handed back, and 3 if it is unfinished.
+    """
+    from contract.remedy.commands import run_plan
+    from contract.remedy.job import Job
+
+    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
+    with explaining_failures():
+        exit_code = run_plan(
+            Job.at(path, plan),
+            options,
+            form,
+            workers=workers,
+            again=again or (),
+            restart=restart,
+            pull_request=pr,
+            confirmed=yes,
+        )
+    raise Exit(exit_code)
+
+
+@fix.command("status")
+def fix_status(
+    once: Annotated[bool, Option("--once", help="Do not follow a run that is under way.")] = False,
+    plan: PlanFile = None,
+    path: ProjectOption = Path(),
+    form: Listing = ListingFormat.TERMINAL,
+) -> None:
+    """Show what runs, what waits and why, and what has passed."""
+    from contract.remedy.commands import show_status
+    from contract.remedy.job import Job
+
+    with explaining_failures():
+        show_status(Job.at(path, plan), form, once=once)
+
+
+@fix.command("gone")
+def fix_gone(
+    ids: Annotated[list[str], Argument(metavar="ID", help="The start of a finding's id.")],
+    path: ProjectOption = Path(),
+    skip: Skip = None,
+    own_domains: OwnDomains = None,
+) -> None:
+    """Exit with 1 while any of these findings is there, even suppressed."""
+    from contract.remedy.commands import check_gone
+
+    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
+    with explaining_failures():
+        exit_code = check_gone(ids, path, options)
+    raise Exit(exit_code)
+
+
+@app.command()
+def review(
+    since: Annotated[
+        str | None,
+        Option(metavar="REV", help="Review all since the merge base with REV. Default: the fix run."),
+    ] = None,
+    another_pass: Annotated[str, Option(metavar="REASON", help="A person's word for a further pass.")] = "",
+    dismiss: Annotated[list[str] | None, Option(metavar="ID", help="Overrule a reviewer's finding.")] = None,
+    reason: Annotated[str, Option(metavar="TEXT", help="Why it is dismissed.")] = "",
+    plan: PlanFile = None,
+    path: ProjectOption = Path(),
+    form: Listing = ListingFormat.TERMINAL,
+    skip: Skip = None,
+    own_domains: OwnDomains = None,
+) -> None:
+    """Have a change reviewed and challenged, or its repair validated.
+
+    Exits with 0 if it is clean, 1 if something blocks, and 3 if the review is incomplete.
+    """
+    from contract.remedy.job import Job
+    from contract.remedy.review.command import review
+
+    options = Options(skip=skip or (), use_cache=True, own_domains=own_domains or ())
+    with explaining_failures():
+        job = Job.at(path, plan)
+        exit_code = review(
+            job, since, options, form, directed=another_pass, dismiss=dismiss or (), reason=reason
+        )
+    raise Exit(exit_code)
+
+
+@app.command()
+def schema(
+    name: Annotated[str, Argument(help="report, finding, manifest, plan or security-score.")],
+    own_domains: OwnDomains = None,
+) -> None:
+    """Print the JSON Schema of a fix plan, or of something that a scan writes."""
     with explaining_failures():
         commands.show_schema(name, own_domains or ())

@@ -90,6 +90,7 @@ def _ignore_pattern(pattern: str) -> str:
     return pattern.removeprefix("./")
 
 
+IgnorePattern = Annotated[str, AfterValidator(_ignore_pattern)]
 ProjectFile = Annotated[Path, AfterValidator(_project_file)]
 """A setting that names a file. It must lie in the project, and its content is part of every cache key."""
 
@@ -106,7 +107,7 @@ class Settings(DataModel):
     """The keys that belong to no domain."""
 
     version: Literal[1] = 1
-    exclude: tuple[Annotated[str, AfterValidator(_ignore_pattern)], ...] = ()
+    exclude: tuple[IgnorePattern, ...] = ()
     include: tuple[LeftOutRole, ...] = ()
     skip: tuple[str, ...] = ()
     fail_on: Severity | None = None

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -142,8 +143,12 @@ def _command(program: str, *arguments: str) -> list[str]:
     return [program, *(word for setting in _HARMLESS for word in ("-c", setting)), *arguments]
 
 
+def without_locators(environment: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in environment.items() if name not in _LOCATORS}
+
+
 def _environment(folder: Path) -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _LOCATORS} | {
+    return without_locators(os.environ) | {
         "GIT_WORK_TREE": str(top_level(folder)),
         "GIT_OPTIONAL_LOCKS": "0",
         "GIT_NO_LAZY_FETCH": "1",

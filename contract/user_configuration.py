@@ -9,12 +9,15 @@ from pydantic import Field
 from contract.datafiles import DataModel, load_toml, locate
 from contract.errors import ConfigurationError
 from contract.ladder.settings import LlmSettings
+from contract.remedy.settings import FixSettings, ReviewSettings
 
 
 class UserSettings(DataModel):
     version: Literal[1] = 1
     domains: tuple[Path, ...] = ()
     llm: LlmSettings = Field(default_factory=LlmSettings)
+    fix: FixSettings = Field(default_factory=FixSettings)
+    review: ReviewSettings = Field(default_factory=ReviewSettings)
 
 
 def user_configuration_file() -> Path:

@@ -1,0 +1,1 @@
+"""From findings to a reviewed fix: plans, their execution, and review passes."""

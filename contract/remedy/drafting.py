@@ -1,0 +1,141 @@
+"""Draft a plan from a scan, with one task for each root cause."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
+
+import tomlkit
+
+from contract.code.program import Program, load_program
+from contract.finding import Finding, Place
+from contract.remedy.plan import Checkpoint, Feature, Flaw, Plan, Task, gone_command
+from contract.remedy.pointers import MAX_EXCERPT_CHARACTERS, Pointer, freshness_hash
+from contract.remedy.scopes import within
+from contract.remedy.settings import FixSettings
+from contract.scan.run import ScanResult
+
+MAX_POINTERS = 8
+MAX_LINES_QUOTED = 6
+
+_LOCKFILES = {
+    "package.json": ("package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock"),
+    "pyproject.toml": ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml"),
+    "Pipfile": ("Pipfile.lock",),
+    "requirements.in": ("requirements.txt",),
+    "Cargo.toml": ("Cargo.lock",),
+    "go.sum": ("go.mod",),
+}
+_HEADING = "A plan for audit-gate fix run. Edit it freely; audit-gate schema plan lists its keys."
+
+
+def draft(result: ScanResult, findings: Sequence[Finding], settings: FixSettings) -> Plan:
+    program = load_program(result.scan.target, lambda language, text: False)
+    return Plan(
+        version=1,
+        checkpoints=tuple(
+            Checkpoint(id=f"checkpoint-{_slug(name)}", run=name) for name in settings.checkpoints
+        ),
+        features=tuple(Feature(behaviour=name, run=name) for name in settings.verifications),
+        tasks=tuple(_task(group, result, program, settings) for group in _by_root_cause(findings)),
+    )
+
+
+def _by_root_cause(findings: Sequence[Finding]) -> list[list[Finding]]:
+    """Findings of one class have one cause if they lie in one function, or their flows share a step."""
+    leaders = list(range(len(findings)))
+
+    def leader(index: int) -> int:
+        while leaders[index] != index:
+            leaders[index] = leaders[leaders[index]]
+            index = leaders[index]
+        return index
+
+    first_with: dict[Hashable, int] = {}
+    for index, finding in enumerate(findings):
+        for cause in ((finding.place.path, finding.symbol), *(step.place for step in finding.trace)):
+            other = first_with.setdefault((finding.domain, finding.class_, cause), index)
+            leaders[leader(index)] = leader(other)
+    groups: dict[int, list[Finding]] = {}
+    for index, finding in enumerate(findings):
+        groups.setdefault(leader(index), []).append(finding)
+    return list(groups.values())
+
+
+def _task(group: list[Finding], result: ScanResult, program: Program, settings: FixSettings) -> Task:
+    first = group[0]
+    steps = Counter(place for finding in group for place in {step.place for step in finding.trace})
+    files = result.scan.target.files
+    # A step that flows share is where one fix mends all.
+    causes = {place.path for place, flows in steps.items() if flows > 1}
+    writes = {finding.place.path for finding in group} | causes
+    partners = {partner for path in writes for partner in _changes_with(path) if partner in files}
+    writes |= partners
+    callees = {module for path in writes if path in program.outlines for module in program.imported_by(path)}
+    reads = ({place.path for place in steps} | {path for path in callees if path in files}) - writes
+    flaws = tuple(Flaw(id=finding.id, rule=finding.rule, path=finding.place.path) for finding in group)
+    resources = [name for name, scope in settings.resources.items() if within(writes | reads, scope)]
+    advice = dict.fromkeys(f"{finding.why}\n{finding.fix}" for finding in group)
+    return Task(
+        id=f"{_slug(first.rule)}-{first.id[:8]}",
+        outcome="\n\n".join([f"Fix {first.rule} in {first.symbol or first.place.path}", *advice]),
+        writes=tuple(sorted(writes)),
+        reads=tuple(sorted(reads)),
+        resources=(*resources, *(["packages"] if partners else [])),
+        findings=flaws,
+        red_green=gone_command(flaws),
+        checkpoints=tuple(f"checkpoint-{_slug(name)}" for name in settings.checkpoints),
+        behaviours=tuple(settings.verifications),
+        context=tuple(_pointers(group, result)),
+    )
+
+
+def _changes_with(path: str) -> list[str]:
+    """A package manager writes a lockfile and its manifest together."""
+    folder, name = posixpath.split(path)
+    partners = (partner for partner, locks in _LOCKFILES.items() if name in locks)
+    return [posixpath.join(folder, partner) for partner in partners]
+
+
+def _pointers(group: list[Finding], result: ScanResult) -> Iterator[Pointer]:
+    notes = [(finding.place, finding.message) for finding in group]
+    notes += [(step.place, step.note) for finding in group for step in finding.trace]
+    by_line: dict[tuple[str, int], tuple[Place, str]] = {}
+    for place, note in notes:
+        by_line.setdefault((place.path, place.line), (place, note))
+    for place, note in list(by_line.values())[:MAX_POINTERS]:
+        source = result.scan.target.text(place.path).removesuffix("\n").split("\n")
+        last = min(place.end_line, place.line + MAX_LINES_QUOTED - 1, len(source))
+        lines = source[place.line - 1 : last]
+        shown = [result.source.line(place.path, number) for number in range(place.line, last + 1)]
+        excerpt = "\n".join(lines)
+        # Not even the hash of a line that holds a secret may be committed.
+        if shown != lines or len(excerpt) > MAX_EXCERPT_CHARACTERS:
+            excerpt = ""
+        yield Pointer(
+            path=place.path,
+            lines=(place.line, last) if lines else None,
+            note=note[:MAX_EXCERPT_CHARACTERS],
+            excerpt=excerpt,
+            hash=excerpt and freshness_hash(excerpt),
+        )
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_]+", "-", name)[:80]
+
+
+def to_toml(plan: Plan) -> str:
+    """Each task's kernel is spelt out even where it is empty, so that a reader sees what may be set."""
+    data: dict[str, Any] = plan.model_dump(mode="json", exclude_defaults=True)
+    kernel = {"status", "needs", "reads", "resources", "acceptance", "checkpoints"}
+    tasks = []
+    for task, written in zip(plan.tasks, data["tasks"], strict=True):
+        table = task.model_dump(mode="json", include={*written, *kernel} - {"context"})
+        if "\n" in task.outcome:
+            table["outcome"] = tomlkit.string(task.outcome, multiline=True)
+        table["findings"] = tomlkit.array().multiline(True)
+        table["findings"].extend(written["findings"])
+        tasks.append(table | {"context": written.get("context", [])})
+    return f"# {_HEADING}\n" + tomlkit.dumps({"version": 1, "title": plan.title} | data | {"tasks": tasks})

@@ -1,0 +1,1 @@
+"""A bounded, read-only review of a change."""
