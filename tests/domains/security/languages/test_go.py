@@ -134,6 +134,11 @@ CONSTRUCTS = {
         func (d *Disk) actions() []Action { return []Action{{Run: d.drop}} }""",
         "chosen.Run(name)",
     ),
+    "a header has no line break": (
+        'import "log"',
+        """log.Print(r.Header.Get("X-Name"))
+        log.Print(name) // finds log-injection""",
+    ),
     "new takes a value": (
         "",
         """path := new(strings.TrimSpace(name))
