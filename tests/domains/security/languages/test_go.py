@@ -234,3 +234,20 @@ def test_values_bound_to_a_statement_are_not_its_text(check):
             """
         }
     )
+
+
+def test_model_in_the_manual_describes_a_library(check, project, pytestconfig):
+    manual = (pytestconfig.rootpath / "docs/languages.md").read_text()
+    model = manual.partition("```toml\n")[2].partition("```")[0]
+    project.write({"audit.toml": '[security]\nmodels = ["store.toml"]\n', "store.toml": model})
+    check(
+        {
+            "main.go": """
+                package main
+                import ("net/http"; "github.com/acme/store/v3")
+                func handle(w http.ResponseWriter, r *http.Request) {
+                    store.Open().Raw(r.FormValue("query")) // finds sql-injection
+                }
+            """
+        }
+    )
