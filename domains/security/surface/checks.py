@@ -32,6 +32,7 @@ class Proof(enum.StrEnum):
     WITHIN_LIMIT = enum.auto()
     READING_METHOD = enum.auto()
     WRITING_METHOD = enum.auto()
+    ABORTED = enum.auto()
     REFUSED = enum.auto()
     DENIED = enum.auto()
 
@@ -50,6 +51,8 @@ class Form(enum.StrEnum):
     DEPENDENCY = "dependency"
     ROUTER = "router default"
     PROJECT = "project default"
+    # One whose paths are set somewhere out of sight.
+    FILTER = "filter"
     INLINE = "inline check"
 
 

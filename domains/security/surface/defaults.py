@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from contract.code import ir
+from contract.code.terms import terms_of
 from domains.security.surface.checks import Form, Guard, Site
 from domains.security.surface.leads import last_name
 from domains.security.surface.routers import Stage, is_under, named_options, scope_of
@@ -17,8 +18,18 @@ from domains.security.surface.vocabulary import SAME_SITE
 from domains.security.surface.walk.globals import Globals, binding_in, class_of
 from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Scope
 from domains.security.surface.wiring import Attachment
+from domains.security.taint.referents import ClassRef
+from domains.security.taint.values import Value
 
-_MANIFESTS = ("manage.py", "package.json", "pyproject.toml", "requirements.txt", "setup.py", "Pipfile")
+_MANIFESTS = (
+    "manage.py",
+    "package.json",
+    "pyproject.toml",
+    "requirements.txt",
+    "setup.py",
+    "Pipfile",
+    "go.mod",
+)
 
 
 class _Matcher(NamedTuple):
@@ -45,6 +56,8 @@ class Defaults:
         self._applications: dict[str, Application] = {}
         # By application and language. Each stage has the paths that it is limited to, if any.
         self._stages: dict[tuple[Application, str], list[tuple[Stage, list[_Matcher]]]] = defaultdict(list)
+        # Rules of access, of which the first that covers a request decides.
+        self._rules: dict[tuple[Application, str], list[tuple[Stage, list[_Matcher]]]] = defaultdict(list)
         self.permissions: dict[Application, list[Stage]] = defaultdict(list)
         for path, source in self._engine.sources.items():
             self._read_file(path, source)
@@ -58,11 +71,14 @@ class Defaults:
         return self._applications[folder]
 
     def stages(self, file: str, path: str | None, methods: tuple[str, ...]) -> list[Stage]:
-        return [
-            stage
-            for stage, matchers in self._stages[self._key(file)]
-            if not matchers or path is None or any(matcher.covers(path, methods) for matcher in matchers)
-        ]
+        def covering(entries: list[tuple[Stage, list[_Matcher]]]) -> list[Stage]:
+            return [
+                stage
+                for stage, matchers in entries
+                if not matchers or path is None or any(matcher.covers(path, methods) for matcher in matchers)
+            ]
+
+        return [*covering(self._rules[self._key(file)])[:1], *covering(self._stages[self._key(file)])]
 
     def _key(self, path: str) -> tuple[Application, str]:
         return self.application_of(path), self._engine.program.language(path).name
@@ -97,12 +113,14 @@ class Defaults:
 
     def _read_file(self, path: str, source: bytes) -> None:
         vocabulary, application = self._engine.vocabulary(path), self.application_of(path)
-        if match := SAME_SITE.search(source):
-            application.marks["same-site"] = Site(path, ir.span(*match.span()))
-        for mark, texts in vocabulary.signs.items():
-            for text in () if mark in application.marks else texts:
-                if (start := source.find(text.encode())) >= 0:
-                    application.marks[mark] = Site(path, ir.span(start, start + len(text)))
+        for mark, patterns in vocabulary.signs.items():
+            for pattern in () if mark in application.marks else patterns:
+                if match := pattern.search(source):
+                    application.marks[mark] = Site(path, ir.span(*match.span()))
+        if any(name.encode() in source for name in vocabulary.listed("opens-rules")):
+            self._read_rules(path)
+        if any(name.encode() in source for name in vocabulary.listed("filter")):
+            self._read_filters(path)
         for name in vocabulary.listed("middleware-setting"):
             if name.encode() in source:
                 self._read_middleware(path, name)
@@ -113,6 +131,64 @@ class Defaults:
             table, _, key = name.partition(".")
             if key.encode() in source:
                 self._read_permissions(path, table, key)
+
+    def _read_rules(self, path: str) -> None:
+        """A chain of calls in which each that matches requests is followed by what they need."""
+        vocabulary, module = self._engine.vocabulary(path), self._engine.unit(path)[0]
+        calls = [term.node for term in terms_of(module, path) if isinstance(term.node, ir.Call)]
+        for call in sorted(calls, key=lambda call: ir.offsets(call.at)[1]):
+            picker = call.callee.owner if isinstance(call.callee, ir.Member) else None
+            if isinstance(picker, ir.Call) and "matches-requests" in vocabulary.of_name(last_name(picker)):
+                methods = [
+                    vocabulary.methods.get(last_name(node), last_name(node))
+                    for node in picker.arguments
+                    if isinstance(node, ir.Member) and last_name(node.owner) == "HttpMethod"
+                ]
+                given = [
+                    item.text
+                    for node in picker.arguments
+                    for item in self._globals.evaluate(Scope(path), node).items()
+                ]
+                patterns = [text for text in given if text] or (
+                    ["/**"] if len(methods) == len(picker.arguments) else []
+                )
+                matchers = [_Matcher(pattern, "".join(methods[:1]), exact=True) for pattern in patterns]
+                site = Site(path, ir.span(ir.offsets(picker.at)[1], ir.offsets(call.at)[1]))
+                # To open everything below a path is no word on whether each route there should be open.
+                is_sweeping = (
+                    "public" in vocabulary.of_name(last_name(call))
+                    and not methods
+                    and "*" in "".join(patterns)
+                )
+                stage = Stage(
+                    Guard(Form.PROJECT, last_name(call), site),
+                    UNKNOWN if is_sweeping else Meaning(last_name(call)),
+                )
+                self._rules[self._key(path)] += [(stage, matchers)] if matchers else []
+
+    def _read_filters(self, path: str) -> None:
+        of_name = self._engine.vocabulary(path).of_name
+        for definition in self._engine.unit(path)[0].classes:
+            own = ClassRef(path, definition)
+            if any("filter" in of_name(base) for base in self._globals.library_bases(own)):
+                decoration = self._globals.decoration_of(path, definition)
+                enlisting = [
+                    node
+                    for node in (decoration.decorators if decoration else ())
+                    if "enlists" in of_name(last_name(node))
+                ]
+                patterns = [
+                    given for node in enlisting if isinstance(node, ir.Call) for given in node.arguments
+                ]
+                matchers = [
+                    _Matcher(str(given.value)) for given in patterns if isinstance(given, ir.Constant)
+                ]
+                credit = Guard(
+                    Form.PROJECT if enlisting else Form.FILTER, definition.name, Site(path, definition.at)
+                )
+                self._stages[self._key(path)].append(
+                    (Stage(credit, Meaning(code=Value(referents=(own,)))), matchers)
+                )
 
     def _read_middleware(self, path: str, name: str) -> None:
         namespace = self._engine.unit(path)[0].namespace

@@ -17,8 +17,10 @@ from domains.security.surface.views import Views
 from domains.security.surface.walk.globals import Globals, class_of
 from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Routine, Scope
 from domains.security.surface.wiring import Registration, making_of
+from domains.security.taint import values
+from domains.security.taint.catalog import Api
 from domains.security.taint.entries import convention_for
-from domains.security.taint.referents import ClassRef, FunctionRef, Instance
+from domains.security.taint.referents import ClassRef, FunctionRef, Instance, Registrar
 from domains.security.taint.schema import Entry
 from domains.security.taint.statements import Interpreter
 from domains.security.taint.values import Value
@@ -69,6 +71,9 @@ class Endpoints:
     def find(self) -> list[Endpoint]:
         registrations = self._routing()
         serving = self._attach(registrations)
+        registrations = [
+            each for each in registrations if not self._hands_to_router(each.frame, each.call, serving)
+        ]
         found = [each for registration in registrations for each in self._registered(registration)]
         found += self._left_over(registrations, serving)
         # A registration with no path, such as a decorator that only adapts a view, yields to one with a path.
@@ -109,6 +114,9 @@ class Endpoints:
             if each.registrar.route is not None or each.call not in with_path - {None}
         ]
 
+    def _hands_to_router(self, frame: Interpreter, call: ir.Call | None, serving: set[Site]) -> bool:
+        return bool(call and frame.language.is_typed and self._routers.hands_on(frame, call, serving))
+
     def _is_hook_file(self, path: str) -> bool:
         return any(hook.file.search(path) for hook in self._engine.vocabulary(path).hooks)
 
@@ -122,7 +130,10 @@ class Endpoints:
         return self._routers.router_of(frame, callee.owner) if isinstance(callee, ir.Member) else None
 
     def _attach(self, registrations: list[Registration]) -> set[Site]:
-        """Put the routers together. The result has those that serve anything."""
+        """Put the routers together, and give those that serve anything.
+
+        A call whose handler the engine did not find joins the registrations, since a walk may find it.
+        """
         attachments = list(
             {(each.frame.path, each.at, each.callee): each for each in self._engine.attachments}.values()
         )
@@ -135,6 +146,8 @@ class Endpoints:
                 self._defaults.attach(attachment)
             else:
                 self._routers.attach(attachment, serving)
+        for call, frame in self._engine.wrappings.items():
+            self._routers.wrap(frame, call, serving)
         used = {each.call for each in self._engine.registrations}
         for registrar, frame, call in self._engine.idle_calls.values():
             if call in used or not isinstance(registrar.entry, Entry):
@@ -142,8 +155,12 @@ class Endpoints:
             used.add(call)
             route = registrar.route or _first_text(frame, call)
             is_given_handler = registrar.entry.handlers and registrar.entry.route and len(call.arguments) > 1
-            if is_given_handler and not self._routers.include(frame, call, route):
-                self.unresolved.append(Unresolved(Site(frame.path, call.at), route, _OUT_OF_SIGHT))
+            if is_given_handler and not (
+                self._routers.include(frame, call, route) or self._hands_to_router(frame, call, serving)
+            ):
+                registrations.append(
+                    Registration(Registrar(registrar.entry, route, None), values.UNKNOWN, frame, call, None)
+                )
         return serving
 
     def _left_over(self, registrations: list[Registration], serving: set[Site]) -> Iterator[Endpoint]:
@@ -188,7 +205,7 @@ class Endpoints:
             self._read_decoration(endpoint, registration, function)
         if not self._name(endpoint):
             if call or endpoint.methods:
-                self.unresolved.append(Unresolved(site, endpoint.path, "its handler could not be followed"))
+                self.unresolved.append(Unresolved(site, endpoint.path, _OUT_OF_SIGHT))
             return
         is_in_view = endpoint.view and endpoint.function
         if endpoint.view and is_in_view:
@@ -213,10 +230,12 @@ class Endpoints:
             last_name(call).removeprefix("add_")
         )
         listed = [options.get("methods"), options.get("method"), *([] if method else call.arguments[:1])]
-        texts = [item.text for node in filter(None, listed) for item in self._evaluate(frame, node).items()]
-        endpoint.methods = tuple(
-            text.upper() for text in texts if text and text.lower() in vocabulary.methods
-        )
+        listed += self._engine.method_lists.get(call, ())
+        items = [item for node in filter(None, listed) for item in self._evaluate(frame, node).items()]
+        texts = [item.text.lower() if item.text else item.name.rpartition(".")[2] for item in items]
+        if endpoint.path and (first := endpoint.path.partition(" "))[0] in vocabulary.methods.values():
+            texts, endpoint.path = [first[0].lower()], first[2].strip()
+        endpoint.methods = tuple(vocabulary.methods[text] for text in texts if text in vocabulary.methods)
         if not endpoint.methods and (method or "gets-by-default" in vocabulary.of_name(last_name(call))):
             endpoint.methods = (method or "GET",)
         if endpoint.path is None and isinstance(call.callee, ir.Member):
@@ -244,6 +263,8 @@ class Endpoints:
         # A function that cannot pass the request on ends the chain, wherever it stands.
         ending = [stage for stage in given if self._cannot_pass_on(stage.guard, endpoint.style, frame)]
         last = ending[0] if ending else last
+        if given and self._takes_handler_first(frame, call):
+            given = [*given[1:], last := given[0]]
         if not ending and given and "by-password" in vocabulary.of_name(given[-1].guard.name):
             endpoint.handler, endpoint.name = UNKNOWN, given[-1].guard.name
             endpoint.stages += given
@@ -251,6 +272,15 @@ class Endpoints:
             endpoint.handler, endpoint.alias = last.guard, last.credit.name
             endpoint.stages += given[: given.index(last)]
             endpoint.misplaced = given[given.index(last) + 1 :] if ending else []
+
+    def _takes_handler_first(self, frame: Interpreter, call: ir.Call) -> bool:
+        of_name = self._engine.vocabulary(frame.path).of_name
+        owners = (
+            frame.evaluate(call.callee.owner).referents
+            if frame.language.is_typed and isinstance(call.callee, ir.Member)
+            else ()
+        )
+        return any(isinstance(each, Api) and "handler-first" in of_name(each.name) for each in owners)
 
     def _cannot_pass_on(self, given: Meaning, style: str, frame: Interpreter) -> bool:
         function = given.routines[0].function if given.routines else None
@@ -319,6 +349,11 @@ class Endpoints:
         endpoint.handler = Meaning(routines=(Routine(function, scope_of(frame)),))
         for node in decorators[:position]:
             endpoint.misplaced += self._routers.stages(frame, node, Form.DECORATOR)
+        for node in decorators if endpoint.path is None else ():
+            if isinstance(node, ir.Call) and "prefixes" in self._engine.vocabulary(frame.path).of_name(
+                last_name(node)
+            ):
+                endpoint.path = _first_text(frame, node)
         if function.function.receiver:
             endpoint.view = self._engine.classes.owner_of(function)
 
@@ -341,7 +376,7 @@ class Endpoints:
         """A method that registers itself hangs under its class's path."""
         prefix = self._views.protection(view).prefix
         if prefix is not None:
-            endpoint.path = joined(f"/{prefix}", endpoint.path or "")
+            endpoint.path = joined(f"/{prefix.lstrip('/')}", endpoint.path or "")
         elif endpoint.function and self._routers.is_mounted(Site(view.path, view.definition.at)):
             endpoint.path = f"{endpoint.function.function.name}/"
 
@@ -364,7 +399,9 @@ class Endpoints:
                 is_route = convention and "no-route" not in self._engine.vocabulary(path).of_name(
                     f"%style.{convention.style}"
                 )
-                if convention and is_route and convention.certain and not convention.bases:
+                if convention and convention.takes:
+                    yield from self._by_signature(function, convention.style)
+                elif convention and is_route and convention.certain and not convention.bases:
                     handler = Meaning(routines=(Routine(function),))
                     yield Endpoint(convention.style, Site(path, definition.at), definition.symbol, handler)
         inherited = {ancestor for own in views for ancestor in self._views.ancestors(own)[1:]}
@@ -376,6 +413,22 @@ class Endpoints:
                 yield Endpoint(
                     self._style_of(own), site, "", path=position.path, stages=position.stages, view=own
                 )
+
+    def _by_signature(self, function: FunctionRef, style: str) -> Iterator[Endpoint]:
+        """Helpers take a request too, so only a method that is named for a method of HTTP is a route."""
+        definition, own = function.function, self._engine.classes.owner_of(function)
+        method = self._engine.vocabulary(function.path).methods.get(definition.name)
+        if method and own and definition.name[0].islower():
+            handler, path = Meaning(routines=(Routine(function),)), self._views.protection(own).prefix
+            yield Endpoint(
+                style,
+                Site(function.path, definition.at),
+                definition.symbol,
+                handler,
+                path or None,
+                (method,),
+                view=own,
+            )
 
     def _in_heirs(self, endpoint: Endpoint, served: list[Endpoint]) -> list[Endpoint]:
         """A handler that a mixin or a base registers is served by each view that inherits it."""

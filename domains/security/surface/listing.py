@@ -38,7 +38,7 @@ class ListedRoute(Located):
     handler: str
     guards: tuple[ListedGuard, ...]
     partial_guards: tuple[ListedGuard, ...]
-    """Guards that turn strangers away on some paths, where none is known to on all."""
+    """What turns some requests away, where nothing is known to turn all strangers away."""
     operations: tuple[ListedOperation, ...]
 
     @property
@@ -104,7 +104,9 @@ def _route(route: Route, places: Places) -> ListedRoute:
         handler=route.handler,
         guards=tuple(dict.fromkeys(guards)),
         partial_guards=tuple(
-            _guard(each, set(), places) for each in sorted(route.trace.partial_guards) if not guards
+            _guard(each, set(), places)
+            for each in sorted(route.trace.partial_guards | route.trace.unread_guards)
+            if not guards
         ),
         operations=tuple(dict.fromkeys(operations)),
     )
@@ -146,7 +148,7 @@ def _write_route(page: Page, route: ListedRoute) -> None:
     guards = [
         f"{guard.name or f'line {guard.line}'} ({guard.form}: {guard.proves[-1]})" for guard in route.guards
     ]
-    guards += [f"{guard.name} ({guard.form}: on some paths only)" for guard in route.partial_guards]
+    guards += [f"{guard.name} ({guard.form}: refuses some requests)" for guard in route.partial_guards]
     style = Style.PLAIN if guards or not route.operations else Style.WARNING
     page.paragraph(("    guards   ", Style.FAINT), ", ".join(guards) or "none", style)
     if route.operations:

@@ -65,6 +65,10 @@ class Routers:
 
     def router_of(self, frame: Interpreter, node: ir.Expression, depth: int = 0) -> Site | None:
         """The router that an expression stands for, at the start of whatever chain of calls."""
+        if isinstance(node, ir.Call) and "branches" in self._engine.vocabulary(frame.path).of_name(
+            last_name(node)
+        ):
+            return self._branch(frame, node.callee, node.arguments, node.at, depth)
         if isinstance(node, ir.Call):
             inner = isinstance(node.callee, ir.Member) and self.router_of(frame, node.callee.owner, depth)
             return inner or self._introduce(frame, node)
@@ -79,6 +83,65 @@ class Routers:
             each.name == last_name(node) for each in frame.function.parameters
         )
         return Site(frame.path, frame.function.at) if frame.function and is_parameter else None
+
+    def _branch(
+        self,
+        frame: Interpreter,
+        callee: ir.Expression,
+        arguments: list[ir.Expression],
+        at: ir.Span,
+        depth: int = 0,
+    ) -> Site:
+        """A router that is made from another, with a prefix and guards. A closure that is given fills it."""
+        site = Site(frame.path, at)
+        if site not in self._made:
+            self._made.add(site)
+            parent = self.router_of(frame, callee.owner, depth) if isinstance(callee, ir.Member) else None
+            prefix = "".join(
+                frame.evaluate(node).text or "" for node in arguments[:1] if not isinstance(node, ir.Closure)
+            )
+            given = [
+                node for node in arguments[bool(prefix) :] if not isinstance(node, ir.Closure | ir.Constant)
+            ]
+            stages = [stage for node in given for stage in self.stages(frame, node, Form.ROUTER)]
+            closures = [
+                frame.module.functions[node.function] for node in arguments if isinstance(node, ir.Closure)
+            ]
+            for child in (site, *(Site(frame.path, each.at) for each in closures)):
+                self._mounts[child] = _Mount(parent, prefix, stages, site)
+        return site
+
+    def _inside(self, frame: Interpreter, node: ir.Expression, serving: set[Site]) -> list[Site]:
+        """The routers that an expression is, or that it wraps in middleware."""
+        routers = self._children(Attachment(frame, ir.UNKNOWN, [], [], 0), node, serving)
+        wrapped = node.arguments[-1:] if isinstance(node, ir.Call) and not routers else []
+        return routers or [child for given in wrapped for child in self._inside(frame, given, serving)]
+
+    def wrap(self, frame: Interpreter, call: ir.Call, serving: set[Site]) -> None:
+        """Middleware that is given a whole router as its next handler guards all of its routes."""
+        routers = self._inside(frame, call.arguments[0], serving)
+        for stage in self.stages(frame, call.callee, Form.ROUTER) if routers else ():
+            function = stage.guard.routines[0].function if stage.guard.routines else None
+            if function and self._takes_next(function):
+                for router in routers:
+                    self._uses.setdefault(router, []).insert(0, _Use(stage, "", False))
+
+    def _takes_next(self, function: FunctionRef) -> bool:
+        of_name = self._engine.vocabulary(function.path).of_name
+        return any(
+            "next" in of_name(self._globals.type_name(function.path, each.annotation))
+            for each in function.function.parameters
+        )
+
+    def hands_on(self, frame: Interpreter, call: ir.Call, serving: set[Site]) -> bool:
+        """Whether the handler that a call registers is a router, which then serves its own routes."""
+        children = [child for node in call.arguments[1:] for child in self._inside(frame, node, serving)]
+        parent = self.router_of(frame, call.callee.owner) if isinstance(call.callee, ir.Member) else None
+        children = [child for child in children if child != parent]
+        for child in children:
+            mount = _Mount(parent, "", [], Site(frame.path, call.at))
+            self._mounts.setdefault(child, mount)
+        return bool(children)
 
     def _introduce(self, frame: Interpreter, node: ir.Call) -> Site:
         site = Site(frame.path, node.at)
@@ -121,6 +184,9 @@ class Routers:
     def attach(self, attachment: Attachment, serving: set[Site]) -> None:
         """`serving` has the routers that have routes, or that something is attached to."""
         frame, callee, site = attachment.frame, attachment.callee, Site(attachment.frame.path, attachment.at)
+        if "branches" in self._sorts(attachment):
+            self._branch(frame, callee, attachment.arguments, attachment.at)
+            return
         parent = self.router_of(frame, callee.owner) if isinstance(callee, ir.Member) else None
         prefix, stages = self.options(frame, attachment.arguments, attachment.keywords, Form.ROUTER)
         children = []

@@ -212,6 +212,8 @@ class Trace:
     caller_uses: list[tuple[Site, Checks]] = field(default_factory=list)
     # Guards that turn strangers away on some paths, which may or may not be this route's.
     partial_guards: set[Guard] = field(default_factory=set)
+    # What comes before the handler and denies some requests, on grounds that are not understood.
+    unread_guards: set[Guard] = field(default_factory=set)
     # What the handler reads from the request, and nothing put there; and what guards did put there.
     expected: dict[str, Site] = field(default_factory=dict)
     provided: set[str] = field(default_factory=set)
@@ -230,6 +232,7 @@ class Trace:
             password_checks=[check for check in self.password_checks if not check.left],
             provided=set(self.provided),
             partial_guards=set(self.partial_guards),
+            unread_guards=set(self.unread_guards),
             marks={sort: site for sort, site in self.marks.items() if sort != "location"},
             methods=self.methods,
         )

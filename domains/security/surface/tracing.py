@@ -42,7 +42,8 @@ class _Passage:
         known = [name for name, held in self.carried.items() if comes_from(held.origins, Source.CALLER)]
         trace = self.trace
         return self.proved, *map(
-            frozenset, (known, trace.marks, trace.lapses, trace.claims, trace.partial_guards)
+            frozenset,
+            (known, trace.marks, trace.lapses, trace.claims, trace.partial_guards, trace.unread_guards),
         )
 
 

@@ -68,7 +68,9 @@ class Vocabulary:
         self.of_name = functools.cache(self._of_name)
         self.of_word = functools.cache(self._of_word)
         self.listed = functools.cache(self._listed)
-        self.signs = {mark: texts for file in files for mark, texts in file.signs.items()}
+        self.signs: dict[str, list[re.Pattern[bytes]]] = {}
+        for mark, patterns in (each for file in files for each in file.signs.items()):
+            self.signs.setdefault(mark, []).extend(re.compile(pattern.encode()) for pattern in patterns)
         changes = {tail.rpartition(".")[2] for sort in _CHANGING for tail in self.listed(sort)}
         self.changes_data = re.compile(rf"\.(?:{'|'.join(sorted(changes))})\(".encode())
 

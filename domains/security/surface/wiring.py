@@ -85,6 +85,8 @@ class _Watcher(Interpreter):
             result = Interpreter.evaluations[ir.Call](self, node)
         finally:
             self.engine.running.pop()
+        # A call that seems never to return, as one that starts a loop does, must hide no routes.
+        self.is_live = True
         self.engine.note_call(self, node, result)
         is_code = any(isinstance(referent, FunctionRef) for referent in result.referents)
         # A router keeps the mark of the call that made it, through the factories that return it.
@@ -130,6 +132,10 @@ class Wiring(Engine):
         self.idle_calls: dict[int, tuple[Registrar, Interpreter, ir.Call]] = {}
         # The calls that are named after a method of HTTP, whether or not the models know them.
         self.verb_calls: dict[ir.Call, Interpreter] = {}
+        # The methods that a call further along a chain limits a registration to.
+        self.method_lists: dict[ir.Expression, list[ir.Expression]] = {}
+        # The calls that may put a whole router inside middleware, the innermost first.
+        self.wrappings: dict[ir.Call, Interpreter] = {}
         self.skips: list[Skip] = []
         # The text of the leads: the files that may declare or protect routes.
         self.sources: dict[str, bytes] = {}
@@ -243,12 +249,26 @@ class Wiring(Engine):
         for referent in result.referents:
             if isinstance(referent, Registrar):
                 self.idle_calls.setdefault(id(referent), (referent, frame, node))
+        if "limits-methods" in self.vocabulary(frame.path).of_name(last_name(node)) and isinstance(
+            node.callee, ir.Member
+        ):
+            self.method_lists[node.callee.owner] = node.arguments
+        if (
+            frame.language.is_typed
+            and len(node.arguments) == 1
+            and frame.function
+            and self.has_sign(frame.path, frame.function.at)
+        ):
+            self.wrappings[node] = frame
         if len(node.arguments) > 1 and last_name(node) in self.vocabulary(frame.path).methods:
             self.verb_calls[node] = frame
         self.note_attachment(Attachment(frame, node.callee, node.arguments, node.keywords, node.at))
 
     def attaches(self, path: str, callee: ir.Expression) -> bool:
-        return bool(self.vocabulary(path).of_name(last_name(callee)) & {"attaches", "protects-application"})
+        return bool(
+            self.vocabulary(path).of_name(last_name(callee))
+            & {"attaches", "protects-application", "branches"}
+        )
 
     def note_attachment(self, attachment: Attachment) -> None:
         if self.attaches(attachment.frame.path, attachment.callee):
@@ -282,10 +302,14 @@ def _signs(language: Language, vocabulary: Vocabulary, project: Project) -> re.P
         for written in row.names
         for name in expand(written)
         if _is_in_use(row, name, language, project)
-    }.union(vocabulary.listed("attaches"), vocabulary.listed("protects-application"))
+    }.union(
+        vocabulary.listed("attaches"),
+        vocabulary.listed("protects-application"),
+        vocabulary.listed("branches"),
+    )
     verbs = "|".join(sorted(names & vocabulary.methods.keys())) or "(?!)"
     others = "|".join(sorted(map(re.escape, names - vocabulary.methods.keys())))
-    path = r"""\(\s*(?:[rf]?["'`](?:[/*]|\$?\{)|[A-Z_]+\b[\w.]*,)"""
+    path = r"""\(\s*(?:[rf]?["'`](?:[/*]|\$?\{|["'],)|[A-Z_]+\b[\w.]*,)"""
     exported = "" if language.explicit_receiver else r"|export\s+default\s*\{|onRequest|use server"
     return re.compile(
         rf"@[\w.]*\b(?:{verbs}|{others})\b|\b(?:{verbs}){path}|\b(?:{others})[(<]{exported}".encode()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from contract.code.places import Places
 from contract.finding import Reachability, Step
@@ -25,10 +25,15 @@ def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -
     surface = surface_of(target, settings)
     running = {rule.id for rule in rules}
     flaws: dict[object, Flaw] = {}
-    for flaw in _flaws(target, surface.routes):
-        if flaw.rule in running:
-            flaws.setdefault((flaw.rule, flaw.site), flaw)
     notes = []
+    for habits in _applications(target, surface.routes):
+        for flaw in (flaw for judge in _JUDGES for flaw in judge(habits) if flaw.rule in running):
+            flaws.setdefault((flaw.rule, flaw.site), flaw)
+        if habits.has_accounts and habits.unexplained:
+            notes.append(
+                f"{count(habits.unexplained, 'route')} change data with no guard in sight, and were held "
+                "only to their like. If something guards them, name it in [security.access]."
+            )
     if surface.unresolved:
         unresolved = count(len(surface.unresolved), "registration")
         notes.append(f"{unresolved} of routes could not be resolved; `audit-gate surface` lists them.")
@@ -37,14 +42,11 @@ def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -
     )
 
 
-def _flaws(target: Target, routes: list[Route]) -> Iterator[Flaw]:
+def _applications(target: Target, routes: list[Route]) -> list[Habits]:
     applications: dict[Application, list[Route]] = defaultdict(list)
     for route in routes:
         applications[route.application].append(route)
-    for own_routes in applications.values():
-        habits = Habits(target, own_routes)
-        for judge in _JUDGES:
-            yield from judge(habits)
+    return [Habits(target, own_routes) for own_routes in applications.values()]
 
 
 def _match(flaw: Flaw, places: Places) -> Match:

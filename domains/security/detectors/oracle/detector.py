@@ -8,7 +8,7 @@ from contract.rules import Rule
 from contract.target import Target
 from domains.security.settings import SecuritySettings
 
-_LANGUAGES = ("python", "javascript", "typescript")
+_LANGUAGES = ("python", "javascript", "typescript", "go", "java")
 
 
 @hookimpl

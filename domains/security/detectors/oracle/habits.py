@@ -18,6 +18,7 @@ from domains.security.surface.walk.members import spelt
 
 _USUAL_SHARE = 0.7
 _MOST_EXAMPLES = 3
+_MOST_BARE_ROUTES = 12
 
 _WORD = re.compile(r"[\w-]+")
 
@@ -108,6 +109,20 @@ class Habits:
             bool(route.guards) for route in self.routes if self.changes(route) and not self.is_public(route)
         ]
         return bool(self.guarded) and sum(writers) < _USUAL_SHARE * len(writers)
+
+    @functools.cached_property
+    def unexplained(self) -> int:
+        """How many routes change data unguarded, if they are so many that a guard must be out of sight."""
+        writers = {each.site: each for each in self.routes if self.changes(each) and not self.is_public(each)}
+        bare = sum(not route.guards for route in writers.values())
+        return bare if bare > _MOST_BARE_ROUTES and bare > (1 - _USUAL_SHARE) * len(writers) else 0
+
+    def may_be_guarded(self, route: Route) -> bool:
+        """Whether there are signs of a guard that is not understood."""
+        trace = route.trace
+        return not has(route, Proof.AUTHENTICATED) and bool(
+            trace.partial_guards or trace.unread_guards or self.unexplained
+        )
 
     @functools.cached_property
     def has_accounts(self) -> bool:

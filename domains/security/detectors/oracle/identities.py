@@ -79,7 +79,7 @@ def _stated(route: Route) -> Iterator[Flaw]:
 
 def _granted(habits: Habits, route: Route) -> Iterator[Flaw]:
     """An account is given the role that its own request asks for."""
-    for operation in habits.changes(route):
+    for operation in () if habits.may_be_guarded(route) else habits.changes(route):
         if proves(operation.proved, Proof.AUTHORIZED) or not habits.tables.holds_accounts(operation):
             continue
         for column in operation.values:

@@ -9,7 +9,7 @@ from domains.security.detectors.oracle.habits import Habits
 from domains.security.detectors.oracle.tables import table_of
 from domains.security.surface.checks import Proof, proves
 from domains.security.surface.routes import Route
-from domains.security.surface.trace import Column, Operation, Origins, Source, inputs_in
+from domains.security.surface.trace import Column, Comparison, Operation, Origins, Source, inputs_in
 
 
 def judge(habits: Habits) -> Iterator[Flaw]:
@@ -34,13 +34,18 @@ def _unthrottled(habits: Habits, route: Route) -> Iterator[Flaw]:
     if is_limited or "throttle" in habits.marks:
         return
     for check in route.trace.password_checks[:1]:
-        # Whoever must be signed in first, as to change a password, is no stranger who guesses.
-        if not proves(check.proved, Proof.AUTHENTICATED):
+        if _is_for_strangers(habits, route, check):
             message = f"{route.label} checks a password, and nothing limits how often."
             site = check.entry if check.entry and route.holds(check.entry) else check.site
             yield Flaw(
                 "unthrottled-login", route, site, message, [(check.site, "the password is checked here")]
             )
+
+
+def _is_for_strangers(habits: Habits, route: Route, check: Comparison) -> bool:
+    """As against a route for which one signs in first, such as the one to change a password."""
+    is_open = habits.is_called(route, "public") or not habits.may_be_guarded(route)
+    return is_open and not proves(check.proved, Proof.AUTHENTICATED)
 
 
 def _telling(habits: Habits, route: Route) -> Iterator[Flaw]:
@@ -102,7 +107,12 @@ def _compared_weakly(habits: Habits, route: Route, in_clear: set[str]) -> Iterat
         for sent, kept in ((check.left, check.right), (check.right, check.left)):
             stored = [each.record for each in kept if each.intact and "password" in habits.of_word(each.name)]
             record = next(filter(None, stored), None)
-            if record and _has_password(habits, sent, as_sent=True) and not in_clear:
+            if (
+                record
+                and _has_password(habits, sent, as_sent=True)
+                and not in_clear
+                and _is_for_strangers(habits, route, check)
+            ):
                 in_clear.add(table_of(record))
                 message = (
                     f"{route.label} compares the password with the stored one, so that is kept in clear."

@@ -94,6 +94,9 @@ def _missing_authentication(habits: Habits, route: Route) -> Flaw | None:
     exposed = [each for each in exposed if not proves(each.proved, Proof.AUTHORIZED)]
     changes = [each for each in exposed if each.action is not Action.READ]
     precedent = _like_routes(habits, route, Proof.AUTHENTICATED, 1 if changes else 2)
+    if precedent and not route.trace.unread_guards <= precedent.guarded[0].trace.unread_guards:
+        # It has something of its own in the guard's place.
+        return None
     reliance = _reliance(habits, route)
 
     # A page that differs for strangers means to serve them.
@@ -111,10 +114,12 @@ def _missing_authentication(habits: Habits, route: Route) -> Flaw | None:
         evidence = list(precedent.evidence(Proof.AUTHENTICATED))
         return Flaw("missing-authentication", route, route.site, message, evidence, 0.7)
     if (
-        route.site.path in habits.sources
-        and not objects.judge_route(habits, route)
-        and (grave := _grave(habits, route, exposed))
+        route.site.path not in habits.sources
+        or habits.may_be_guarded(route)
+        or objects.judge_route(habits, route)
     ):
+        return None
+    if grave := _grave(habits, route, exposed):
         return _unauthenticated(route, grave, None, reliance)
     return None
 

@@ -10,7 +10,7 @@ from domains.security.surface.trace import Action, Operation, Source, comes_from
 
 
 def judge_route(habits: Habits, route: Route) -> Flaw | None:
-    if not habits.has_accounts or (route.trace.partial_guards and not route.guards):
+    if not habits.has_accounts or habits.may_be_guarded(route):
         return None
     operations = sorted(picked_freely(habits, route), key=lambda each: each.action is Action.READ)
     for operation in operations:

@@ -10,7 +10,7 @@ from contract.code import ir
 from domains.security.surface.checks import GUARDING, Form, Guard, Site, on_all
 from domains.security.surface.leads import last_name
 from domains.security.surface.trace import Source
-from domains.security.surface.walk import conditions, library, members, memory, queries, replies
+from domains.security.surface.walk import conditions, library, members, memory, queries, replies, typed
 from domains.security.surface.walk.globals import class_of
 from domains.security.surface.walk.meanings import (
     NEXT,
@@ -89,11 +89,17 @@ def call_method(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> 
         return call(walk, members.read(walk, owner, name), arguments)
     if owner.name == "self":
         walk.consulted.add(name)
+    if owner.routines and "invokes" in walk.vocabulary.of_name(name):
+        return call(walk, owner, arguments)
     if owner.routines and name in ("bind", "call"):
         return owner if name == "bind" else call(walk, owner, Arguments(arguments.positions[1:], {}))
     if owner.awaited:
         owner = settled(walk, owner)
     sorts = walk.vocabulary.of_name(f"{owner.name}.{name}")
+    if "casts" in sorts and arguments.positions:
+        return arguments.positions[-1]
+    if walk.is_typed and not sorts and (accessed := typed.accessor(walk, owner, name, arguments)):
+        return accessed
     if "makes-view" in sorts and owner.code:
         # The class's own handling is followed afterwards, so to its wrappers it is what comes next.
         return Meaning(
@@ -236,6 +242,7 @@ def _enter_handler(walk: Walk, routine: Routine, function: FunctionRef, argument
         if earlier <= proofs:
             return result
     walk.trace.on_entry = on_all([walk.proved, walk.trace.on_entry]) if walk.handler_runs else walk.proved
+    walk.note_unread_guards()
     walk.in_handler, walk.handler_depth = True, len(walk.stack)
     result = _enter(walk, routine, function, arguments)
     walk.in_handler, walk.handler_depth = False, 0
@@ -393,7 +400,7 @@ def _bind(walk: Walk, routine: Routine, definition: ir.Function, arguments: Argu
             is_optional = (
                 parameter.default is None and not walk.engine.unit(walk.scope.path)[1].explicit_receiver
             )
-            value = NOTHING if is_optional else UNKNOWN
+            value = NOTHING if is_optional and not walk.is_typed else UNKNOWN
         if (
             not (value.name or value.origins or value.code or value.routines or value.fields)
             and value.truth is None
@@ -404,14 +411,9 @@ def _bind(walk: Walk, routine: Routine, definition: ir.Function, arguments: Argu
 
 def _by_declaration(walk: Walk, parameter: ir.Parameter) -> Meaning | None:
     """An argument of which nothing is known is taken for what its type, or else its name, says."""
-    if isinstance(parameter.annotation, ir.Name | ir.Member):
-        declared = members.recognised(
-            walk, walk.globals.evaluate(Scope(walk.scope.path), parameter.annotation)
-        )
-        own = declared.code and class_of(declared.code)
-        if own:
-            return Meaning(code=Value(referents=(Instance(own),)))
-        if declared.name.startswith("%"):
-            return declared
+    if isinstance(parameter.annotation, ir.Name | ir.Member) and (
+        declared := typed.declared(walk, parameter.annotation)
+    ):
+        return declared
     named = members.recognised(walk, Meaning(f"%parameter.{parameter.name}"))
     return named if not named.name.startswith("%parameter") else None

@@ -128,12 +128,15 @@ def equality(walk: Walk, left: Meaning, right: Meaning) -> Meaning:
         left, right = right, left
     if left.constant is not NO_CONSTANT and left.truth is not None and right.truth is not None:
         return constant(left.constant == right.constant)
+    if left.constant is NO_CONSTANT and left.name == "error" and right.name and not right.origins:
+        # A particular error, such as that there are no rows.
+        return Meaning(if_true=left.if_true)
     if left.name.startswith("%column."):
         return Meaning(origins=right.origins, fields={left.name.rpartition(".")[2]: right})
     if right.constant is None or right.constant is False or right.constant == "":
         absent = negation(as_test(walk, left))
         return absent if right.constant is None or absent.truth is False else replace(absent, truth=None)
-    if right.constant is True:
+    if right.constant is True or (right.constant == 1 and walk.is_typed and left.if_true):
         return truth_of(as_test(walk, left))
     if right.constant == 0 and not left.may_be_absent and (left.if_true or left.if_false):
         return replace(negation(left), truth=None)
@@ -155,7 +158,8 @@ def membership(walk: Walk, item: Meaning, collection: Meaning) -> Meaning:
 
 
 def _compared(walk: Walk, left: Meaning, right: Meaning) -> Meaning:
-    texts = tuple([each.text for each in right.items() if each.text is not None])
+    named = [walk.vocabulary.methods.get(right.name.rpartition(".")[2])] if right.name else []
+    texts = tuple([text for text in (*named, *[each.text for each in right.items()]) if text is not None])
     if "method" in walk.vocabulary.of_name(left.name) and texts:
         return _of_method(walk, {text.upper() for text in texts})
     if not (left.origins or right.origins):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.surface.leads import last_name
+from domains.security.surface.annotations import annotations_of
 from domains.security.surface.trace import Model
 from domains.security.surface.walk.meanings import STORE, UNKNOWN, Meaning, Routine, Scope, constant, holding
 from domains.security.surface.wiring import Making, Wiring, making_of
@@ -28,7 +29,7 @@ class Globals:
     def __init__(self, engine: Wiring, assemble: Callable[[Globals, Scope, ir.Expression], Meaning]) -> None:
         self.engine = engine
         self._assemble = assemble
-        self._model = functools.cache(self._read_model)
+        self.model_of = functools.cache(self._read_model)
         self.ancestors = functools.cache(self._ancestors)
         self.inert_results: dict[object, Meaning] = {}
         self._named: dict[tuple[str, str], Meaning] = {}
@@ -65,7 +66,7 @@ class Globals:
             return Meaning(routines=tuple(routines[:1]), truth=True)
         own = next((referent for referent in value.referents if isinstance(referent, ClassRef)), None)
         if own and self.is_model(own):
-            return Meaning(STORE, code=value, subject=own.definition.name, model=self._model(own))
+            return Meaning(STORE, code=value, subject=own.definition.name, model=self.model_of(own))
         if own:
             return Meaning(own.definition.name, code=value)
         if items := containers.items_of(value) or (
@@ -98,7 +99,10 @@ class Globals:
         if module and self.engine.program.has(module.path):
             spelt = self.imported_as(module.path, name) or spelt
         value = self.engine.frame(path, is_lookup=True).member(owner, name, 0)
-        found = self.meaning(value, spelt)
+        is_typed_field = own and self.engine.unit(path)[1].is_typed
+        found = self.meaning(value, name if is_typed_field else spelt)
+        if is_typed_field and not (found.code or found.routines):
+            return found if found.name != name else None
         return found if found.code or found.name != spelt or module else None
 
     def _in_class(self, home: ClassRef, name: str, spelt: str) -> Meaning | None:
@@ -137,6 +141,26 @@ class Globals:
         names = [*self.library_bases(own), *map(last_name, decoration.decorators if decoration else ())]
         return any("model" in of_name(name) for name in names)
 
+    def type_name(self, path: str, annotation: ir.Expression | None) -> str:
+        """A type's name as it is written, after its package's where that is given."""
+        if isinstance(annotation, ir.Member) and isinstance(annotation.owner, ir.Import):
+            resolver = self.engine.program.resolver(self.engine.unit(path)[1])
+            return f"{resolver.external_name(annotation.owner.specifier)}.{annotation.name}"
+        return annotation.name if isinstance(annotation, ir.Name) else ""
+
+    def as_repository(self, value: Meaning) -> Meaning | None:
+        """An object of an interface that a library implements, which is named for its model."""
+        own = value.code and value.name != STORE and class_of(value.code)
+        of_name = own and self.engine.vocabulary(own.path).of_name
+        if (
+            not own
+            or not of_name
+            or not any("repository" in of_name(base) for base in self.library_bases(own))
+        ):
+            return None
+        subject = re.sub(r"Repo(?:sitory)?$", "", own.definition.name)
+        return Meaning(STORE, subject=subject, model=self.named(own.path, subject).model)
+
     def _read_model(self, own: ClassRef) -> Model:
         fields: list[str] = []
         hashes = False
@@ -153,7 +177,21 @@ class Globals:
         return Model(own, tuple(map(snake_case, fields)), hashes)
 
     def decoration_of(self, path: str, definition: ir.Function | ir.Class) -> ir.Decorate | None:
-        return self.engine.program.decoration_of(path, definition)
+        if path not in self._decorations:
+            module = self.engine.unit(path)[0]
+            found = self._decorations[path] = {}
+            for namespace in (module.namespace, *(own.namespace for own in module.classes)):
+                for before, statement in zip(namespace.body, namespace.body[1:], strict=False):
+                    match before, statement:
+                        case ir.Assign(value=ir.Closure(function=index)), ir.Decorate():
+                            found[module.functions[index]] = statement
+                        case ir.Assign(value=ir.ClassValue(index=index)), ir.Decorate():
+                            found[module.classes[index]] = statement
+            for own in module.classes if self.engine.vocabulary(path).listed("enlists") else ():
+                found[own] = ir.Decorate(
+                    annotations_of(own, self.engine.sources.get(path, b"")), ir.UNKNOWN, own.at
+                )
+        return self._decorations[path].get(definition)
 
     def makings_in(self, path: str, node: ir.Expression) -> list[tuple[ir.Expression, Meaning]]:
         """The call that an alias of an annotated type holds, with its result."""
@@ -180,7 +218,11 @@ class Globals:
 
     def _as_table(self, path: str, name: str) -> Meaning | None:
         """A module's own collection of records, which small applications keep in place of a database."""
-        match binding_in(self.engine.unit(path)[0].namespace, name):
+        match (
+            None
+            if self.engine.unit(path)[1].is_typed
+            else binding_in(self.engine.unit(path)[0].namespace, name)
+        ):
             case ir.Mapping(entries=entries):
                 rows = [value for _, value in entries]
             case ir.Sequence(items=rows):

@@ -43,6 +43,15 @@ def call(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> Meaning
     """`name` is the callee's qualified name, and `owner` what it is a member of."""
     sorts = walk.vocabulary.of_name(name)
     words = walk.vocabulary.of_word(name.rpartition(".")[2])
+    if owner.name == STORE and owner.subject and walk.is_typed and not sorts:
+        # A repository's methods are named for what they do.
+        sorts = frozenset(
+            [
+                sort
+                for sort, word in (("reads", "derived-read"), ("deletes", "derived-delete"))
+                if word in words
+            ]
+        )
     for mark in _MARKS & (
         sorts | (words & {"throttle", "csrf-protection"} if not walk.in_handler else words & {"throttle"})
     ):
@@ -89,13 +98,31 @@ def _known(
 ) -> Meaning | None:
     positions = arguments.positions
     first = positions[0] if positions else NOTHING
+    if "aborts" in sorts:
+        walk.prove(walk.checks(Proof.ABORTED, Proof.REFUSED))
     if "sends" in sorts and (positions or owner.name == RESPONSE):
         return _respond(walk, sorts, name, arguments)
-    if "gets" in sorts and not owner.query and owner.name != STORE and first.text is not None:
+    if "carries" in sorts and len(positions) > 1:
+        leave(walk, f"{REQUEST}.{_key_of(positions[-2])}", positions[-1])
+        return Meaning(REQUEST)
+    if "gets" in sorts and owner.name == REQUEST and walk.is_typed and positions:
+        return members.read(walk, owner, _key_of(first))
+    if (
+        "gets" in sorts
+        and not owner.query
+        and owner.name != STORE
+        and first.text is not None
+        and "session" not in sorts
+    ):
         return _looked_up(walk, owner, first.text, positions[1:])
-    if "carries" in sorts and first.text and len(positions) == 2:
-        walk.carry(f"{REQUEST}.{first.text}", positions[1])
-        return UNKNOWN
+    if "builds-reply" in sorts and "reply" in walk.vocabulary.of_word(owner.name):
+        return replace(
+            holding(dict(enumerate(positions))), name=owner.name, verdict=owner.verdict, truth=True
+        )
+    if "negates" in sorts:
+        return conditions.negation(first if positions else owner)
+    if "tests-role" in sorts:
+        return Meaning(origins=members.CALLER, if_true=walk.role_checks())
     if result := queries.apply(walk, sorts, owner, arguments):
         return result
     if "rows" in sorts:
@@ -139,6 +166,23 @@ def _known(
     return _identity(walk, sorts, owner, name, arguments) or _effect(walk, sorts, owner, name, arguments)
 
 
+def _key_of(key: Meaning) -> str:
+    return key.text or key.name.rpartition(".")[2] or str(key.constant)
+
+
+def leave(walk: Walk, name: str, value: Meaning) -> None:
+    """Whatever a guard leaves where the framework keeps the user is the user."""
+    owner, _, key = name.rpartition(".")
+    is_identity = walk.vocabulary.of_name(name) & {"caller", "cookie-caller"} or (
+        owner == REQUEST and "principal" in walk.vocabulary.of_word(key)
+    )
+    if is_identity and not walk.in_handler and not comes_from(value.origins, Source.CALLER):
+        for origin in value.origins:
+            queries.note_stated_identity(walk, origin)
+        value = members.caller(walk, "")
+    walk.carry(name, value)
+
+
 def _looked_up(walk: Walk, owner: Meaning, key: str, defaults: list[Meaning]) -> Meaning:
     value = members.read(walk, owner, key)
     if owner.name == REQUEST and not value.origins:
@@ -172,7 +216,9 @@ def _identity(
         )
     if "verifies" in sorts:
         channel = conditions.credential_channel(origins)
-        walk.prove(walk.checks(Proof.AUTHENTICATED, channel=channel))
+        # Where failure is a result and not an exception, nothing is proved until that is looked at.
+        if not walk.vocabulary.listed("gives-error"):
+            walk.prove(walk.checks(Proof.AUTHENTICATED, channel=channel))
         return members.caller(walk, channel)
     if not walk.is_assembling and (checks := guard_checks(walk, name)):
         walk.prove(checks)
@@ -185,7 +231,9 @@ def _identity(
     value = members.recognised(walk, Meaning(name))
     if value.name == name and not value.origins:
         return None
-    key = arguments.positions[0].text if arguments.positions else None
+    key = next((given.text for given in arguments.positions[:2] if given.name != REQUEST), None)
+    if value.origins and "file" in sorts:
+        return value
     return _looked_up(walk, value, key, arguments.positions[1:]) if key and value.origins else value
 
 
@@ -220,6 +268,8 @@ def _holds_file(values: list[Meaning]) -> bool:
 
 def _write_file(walk: Walk, sorts: frozenset[str], arguments: Arguments) -> None:
     path, *rest = arguments.all or [UNKNOWN]
+    if walk.is_typed and rest and (path.origins and not any(each.name for each in path.origins)):
+        path = rest[0]
     if "opens" not in sorts or (rest and rest[0].text and rest[0].text[:1] in ("w", "a", "x")):
         operation = queries.begin(walk, Action.WRITE_FILE, UNKNOWN)
         operation.keys = [Column("path", path.origins)]
@@ -240,6 +290,8 @@ def _unknown(walk: Walk, words: frozenset[str], owner: Meaning, name: str, argum
     )
     if "redirect" in words:
         return Meaning(name, verdict=result.verdict, truth=True)
+    if result.verdict and any([each.name == RESPONSE for each in given]):
+        walk.prove(result.verdict)
     if result.verdict:
         return replace(result, truth=True)
     if owner.name == STORE and "draft" in words and arguments.positions:
@@ -300,7 +352,7 @@ def call_back(
         outcomes.append((walk.proved, value))
     walk.proved, walk.is_live = walk.proved if "continues" in sorts else before, True
     returned = join(outcomes)
-    if "filters" in sorts:
+    if "filters" in sorts or ("verifies" in sorts and walk.is_typed) or "requires" in sorts:
         return result
     if "continues" in sorts or ("iterates" in sorts and returned.origins):
         return returned

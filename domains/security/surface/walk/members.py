@@ -57,12 +57,12 @@ def read(walk: Walk, owner: Meaning, key: str | int) -> Meaning:
     if not owner.origins and _is_plain(found) and "configuration" in walk.vocabulary.of_word(owner.name):
         return replace(found or Meaning(name), name=name, origins=SETTING.origins)
     if found:
-        return found
+        return walk.globals.as_repository(found) or found
     if "repository" in words and not owner.origins:
         return Meaning(STORE, subject=spelt(key).rpartition("_")[0])
     if owner.name == REQUEST and not walk.vocabulary.of_name(name):
         return _left_by_guard(walk, name, words)
-    if owner.name == SESSION:
+    if owner.name == SESSION and "session" not in walk.vocabulary.of_name(name):
         return caller(walk, "cookie", key) if words & {"identity", "role"} else Meaning(name)
     if owner.name == STORE:
         return _of_store(walk, owner, key, name)

@@ -21,6 +21,7 @@ from domains.security.surface.trace import (
     inputs_in,
 )
 from domains.security.surface.walk import conditions
+from domains.security.surface.walk.globals import class_of
 from domains.security.surface.walk.meanings import (
     NO_ORIGINS,
     RECORD,
@@ -32,13 +33,13 @@ from domains.security.surface.walk.meanings import (
 )
 from domains.security.surface.walk.members import spelt
 from domains.security.surface.walk.state import Arguments, Walk
-from domains.security.taint.referents import Instance
+from domains.security.taint.referents import ClassRef, Instance
 from domains.security.taint.values import Value
 
 _STATEMENT = re.compile(
     r"[\s\0]*(?:(?:with\b.{0,200}?)?(?P<read>select)\b(?P<fields>.*?)\bfrom(?=\s+[^\s(])|(?P<create>insert)\s+into"
     r"|(?P<update>update)(?=\s+\S+\s+set\b)"
-    r"|(?P<delete>delete\s+from|drop\s+table|truncate(?:\s+table)?))\s+[`\"\[]?(?P<table>\w+)",
+    r"|(?P<delete>delete\s+from|drop\s+table(?:\s+if\s+exists)?|truncate(?:\s+table)?))\s+[`\"\[]?(?P<table>\w+)",
     re.IGNORECASE | re.DOTALL,
 )
 _LONGEST_STATEMENT = 2000
@@ -67,11 +68,10 @@ def apply(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Argument
     action = next((action for sort, action in _ACTIONS.items() if sort in sorts), None)
     if action is None and "table" not in sorts and "refines" not in sorts:
         return None
-    if (
-        not owner.query
-        and arguments.positions
-        and _names_table(first := arguments.positions[0], owner, sorts)
-    ):
+    first = arguments.positions[0] if arguments.positions else UNKNOWN
+    if walk.is_typed and (own := first.code and class_of(first.code)):
+        owner, arguments = _by_type(walk, own, owner, arguments)
+    elif not owner.query and arguments.positions and _names_table(first, owner, sorts):
         owner = first if first.name in (STORE, RECORD) else Meaning(STORE, subject=_table_name(first))
         arguments = Arguments(arguments.positions[1:], arguments.keywords)
     if "table" in sorts and not owner.query:
@@ -80,6 +80,19 @@ def apply(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Argument
         return _read(walk, sorts, owner, arguments)
     assert action is not None
     return _change(walk, action, sorts, owner, arguments)
+
+
+def _by_type(walk: Walk, own: ClassRef, owner: Meaning, arguments: Arguments) -> tuple[Meaning, Arguments]:
+    """The type of a call's first argument names the table. If that is a record, it is what is worked on."""
+    first, *rest = arguments.positions
+    if first.query and first.query.action is Action.READ:
+        return first, Arguments(rest, arguments.keywords)
+    subject, model = own.definition.name, walk.globals.model_of(own)
+    if owner.query and not owner.query.subject:
+        owner.query.subject, owner.query.model = subject, model
+    return replace(owner, subject=subject, model=model), Arguments(
+        [first, *rest] if first.origins else rest, arguments.keywords
+    )
 
 
 def _names_table(first: Meaning, owner: Meaning, sorts: frozenset[str]) -> bool:
@@ -107,9 +120,13 @@ def perform(walk: Walk, operation: Operation) -> Operation:
 
 def _read(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Arguments) -> Meaning:
     query = owner.query or perform(walk, begin(walk, Action.READ, owner))
+    # A prepared statement is given its values afterwards.
+    sorts |= {"sets"} if walk.is_typed and query.action is Action.CREATE and "reads" in sorts else set()
     query.is_narrowed |= ("narrows" in sorts and bool(arguments.all)) or _names_fields(walk, arguments)
     if "sets" in sorts:
-        query.values += columns(arguments.all[0] if arguments.positions else _as_mapping(arguments))
+        query.values += [
+            column for each in arguments.positions or [_as_mapping(arguments)] for column in columns(each)
+        ]
     elif "narrows" not in sorts and "rearranges" not in sorts:
         query.keys += _keys(arguments)
         # The rows of `user.orders` belong to whoever `user` is.
@@ -133,7 +150,11 @@ def _keys(arguments: Arguments) -> list[Column]:
         return list(columns(where))
     positions = [given for given in arguments.positions if not given.routines]
     if len(positions) > 1 and positions[0].text is not None:
-        return [Column(spelt(positions[0].text), positions[-1].origins)]
+        names = re.findall(r"(\w+)\s*=", positions[0].text) or [positions[0].text]
+        given = positions[1:] if len(names) > 1 else positions[-1:]
+        return [
+            Column(spelt(names[min(index, len(names) - 1)]), each.origins) for index, each in enumerate(given)
+        ]
     if len(positions) == 1 and positions[0].field("data") and not arguments.keywords:
         return []
     return [column for given in (*positions, _as_mapping(arguments)) for column in columns(given)]

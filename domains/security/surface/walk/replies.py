@@ -21,7 +21,7 @@ def verdict_of(walk: Walk, name: str, arguments: Arguments, raised: bool = False
     """What a response or an exception says, going by its maker's name, its status and where it redirects."""
     words = walk.vocabulary.of_word(name.rpartition(".")[2])
     options = filter(None, map(arguments.option, _STATUS_OPTIONS))
-    is_reply = raised or "reply" in words or name.startswith("%re")
+    is_reply = raised or "reply" in words or name.startswith("%re") or "ResponseEntity" in name
     for given in (*options, *arguments.positions) if is_reply else ():
         if verdict := given.verdict or verdict_of_status(walk, given):
             return verdict
@@ -49,10 +49,14 @@ def verdict_of_status(walk: Walk, status: Meaning) -> Checks:
     words = walk.vocabulary.of_word(label) if label.isupper() or label.startswith("Status") else frozenset()
     if "throttle" in words:
         walk.mark("throttle")
+    if words & {"denial", "refusal"}:
+        note_message(walk, label)
     return _verdict(walk, denies="denial" in words) if words & {"denial", "refusal"} else NOTHING_PROVED
 
 
 def _verdict(walk: Walk, denies: bool) -> Checks:
+    if denies and walk.guard and not walk.in_handler:
+        walk.denying.add(walk.guard)
     return walk.checks(Proof.REFUSED, Proof.DENIED) if denies else walk.checks(Proof.REFUSED)
 
 
@@ -65,6 +69,9 @@ def verdict_of_result(walk: Walk, value: Meaning) -> Checks:
 
 
 def note_message(walk: Walk, text: str) -> None:
+    # Where errors are results, what a deeper function says of one seldom goes to the client.
+    if walk.vocabulary.listed("gives-error") and not walk.scope.is_handler:
+        return
     for check in walk.proved:
         if check.proof in (Proof.NO_ACCOUNT, Proof.WRONG_PASSWORD):
             walk.trace.messages.append(Message(check.proof, text, walk.site))

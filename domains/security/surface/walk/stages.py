@@ -5,10 +5,20 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.checks import GUARDING, Checks, Fault, Form, Guard, Proof, on_all, proves
 from domains.security.surface.leads import last_name
+from domains.security.surface.checks import (
+    GUARDING,
+    NOTHING_PROVED,
+    Checks,
+    Fault,
+    Form,
+    Guard,
+    Proof,
+    on_all,
+    proves,
+)
 from domains.security.surface.trace import Origin, Source, comes_from
-from domains.security.surface.walk import calls, library, members
+from domains.security.surface.walk import calls, library, members, typed
 from domains.security.surface.walk.globals import class_of
 from domains.security.surface.walk.meanings import (
     NEXT,
@@ -45,7 +55,12 @@ def run_stage(walk: Walk, credit: Guard, guard: Meaning, is_question: bool = Fal
         walk.mark("throttle")
     if "csrf-protection" in walk.vocabulary.of_word(credit.name):
         walk.mark("csrf-protection")
+    before = walk.proved
     run_guard(walk, guard, is_question)
+    if credit.form is Form.FILTER and any(check.proof in GUARDING for check in walk.proved - before):
+        walk.proved = before
+        walk.trace.partial_guards.add(credit)
+    walk.note_unread_guards()
     walk.guard = walk.stage = None
 
 
@@ -86,6 +101,8 @@ def _run_library(walk: Walk, guard: Meaning, sorts: frozenset[str]) -> None:
     if "by-password" in sorts and "password-strategy" in strategies:
         walk.at = walk.guard.site.at if walk.guard else walk.at
         walk.prove(library.check_password(walk, UNKNOWN.origins)[0])
+    elif "takes-expression" in sorts and strategies & {"open-expression", "login-expression"}:
+        walk.prove(walk.checks(Proof.AUTHENTICATED) if "login-expression" in strategies else NOTHING_PROVED)
     elif not _is_optional(walk, guard):
         walk.prove(library.guard_checks(walk, guard.name, is_attached=True))
 
@@ -116,19 +133,24 @@ def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
     before, outer_passes, walk.passes = walk.proved, walk.passes, []
     was_located, gates = walk.trace.marks.pop("location", None), len(walk.trace.gates)
     function = guard.routines[0].innermost.function
-    if function and _returns_function(function.function):
+    if function and (_returns_function(function.function) or _parameter_sorts(walk, function) == [{"next"}]):
         guard = calls.settled(walk, walk.call(guard, Arguments([_NEXT], {})))
         function = guard.routines[0].function if guard.routines else None
     arguments = _guard_arguments(walk, function.function if function else None, is_question)
     walk.last_exits, weighed = [], len(walk.weighed)
     calls.settled(walk, walk.call(guard, Arguments(arguments, {})))
+    falls_through = function and any("falls-through" in sorts for sorts in _parameter_sorts(walk, function))
+    stop = Proof.ABORTED if falls_through else Proof.REFUSED
     passes = walk.passes or [
         proved | value.proofs(is_question)
         for proved, value in walk.last_exits
-        if value.truth is not (not is_question) and not proves(proved | value.verdict, Proof.REFUSED)
+        if value.truth is not (not is_question) and not proves(proved | value.verdict, stop)
     ]
     if is_question:
         _note_wrong_answer(walk, passes)
+    elif falls_through and any(proves(each, Proof.DENIED) for each in passes):
+        walk.proved = before
+        walk.note_lapse(Fault.NOT_FINAL, on_all(each for each in passes if not proves(each, Proof.DENIED)))
     # A guard that looks at the path lets the public ones by, and holds for the rest.
     is_selective = "location" in walk.trace.marks and len(walk.trace.gates) > gates
     gained: Checks = frozenset().union(*passes) if is_selective else on_all(passes)
@@ -141,6 +163,16 @@ def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
         walk.trace.partial_guards.add(walk.guard)
     if was_located:
         walk.trace.marks["location"] = was_located
+
+
+def _parameter_sorts(walk: Walk, function: FunctionRef) -> list[frozenset[str]]:
+    """What the declared types say that a function takes, in a language that declares them all."""
+    if not walk.engine.unit(function.path)[1].is_typed:
+        return []
+    types = [each.annotation for each in function.function.parameters[bool(function.function.receiver) :]]
+    return [
+        walk.vocabulary.of_name(walk.globals.type_name(function.path, each)) - {"casts"} for each in types
+    ]
 
 
 def _note_wrong_answer(walk: Walk, passes: list[Checks]) -> None:
@@ -167,6 +199,8 @@ def _returns_function(function: ir.Function) -> bool:
 
 def _guard_arguments(walk: Walk, function: ir.Function | None, is_question: bool) -> list[Meaning]:
     parameters = function.parameters[bool(function.receiver) :] if function else []
+    if walk.is_typed:
+        return []
     if is_question and function and not function.receiver:
         return [members.caller(walk, "cookie")]
     if is_question:
@@ -209,6 +243,10 @@ def _by_name(walk: Walk, parameter: ir.Parameter, style: Style, depth: int) -> M
     if role := style.named.get(parameter.name):
         is_identity = role == "unknown" and "identity" in walk.vocabulary.of_word(parameter.name)
         return members.caller(walk, "token") if is_identity else _role(walk, role)
+    if (
+        given := walk.is_typed and not parameter.decorators and typed.declared(walk, parameter.annotation)
+    ) and not given.code:
+        return given
     if style.validates or parameter.decorators:
         return _by_markers(walk, parameter, style, depth)
     if style.others == "unknown":
@@ -223,8 +261,13 @@ def _by_markers(walk: Walk, parameter: ir.Parameter, style: Style, depth: int) -
     """A parameter whose default, decorators or type say what it is."""
     nodes = [*parameter.decorators, *filter(None, [parameter.default, parameter.annotation])]
     markers = [marker for node in nodes for marker in _markers(walk, walk.scope.path, node)]
-    for node, marker in markers:
-        sorts = walk.vocabulary.of_name(f"%marker.{marker.name.rpartition('.')[2]}")
+    # An upload is one whatever part of the request it is said to come in.
+    for node, marker in sorted(markers, key=lambda each: "file" not in _marker_sorts(walk, each[1])):
+        sorts = _marker_sorts(walk, marker)
+        if "json-body" in sorts:
+            walk.mark("json-body")
+        if sorts & {"caller", "session"}:
+            return members.recognised(walk, Meaning(f"%marker.{marker.name.rpartition('.')[2]}"))
         if "injects" in walk.vocabulary.of_name(marker.name):
             provider = marker.arguments[0] if marker.arguments else markers[-1][1]
             named = node.arguments[0] if isinstance(node, ir.Call) and node.arguments else node
@@ -236,7 +279,12 @@ def _by_markers(walk: Walk, parameter: ir.Parameter, style: Style, depth: int) -
             return value
         if channel := next((channel for channel in members.CHANNELS if channel in sorts), None):
             key = next((given.text for given in marker.arguments if given.text), None)
-            name = key or ("" if parameter.decorators and not style.validates else parameter.name)
+            is_whole = channel in ("body", "file") and (walk.is_typed or channel == "file")
+            name = (
+                ""
+                if is_whole
+                else key or ("" if parameter.decorators and not style.validates else parameter.name)
+            )
             return members.given(channel, name, walk.site)
         if sorts & {"request", "response"}:
             return _REQUEST if "request" in sorts else _RESPONSE
@@ -248,6 +296,15 @@ def _by_markers(walk: Walk, parameter: ir.Parameter, style: Style, depth: int) -
         members.given("body")
         if is_body
         else members.given("route" if is_in_path else "query", parameter.name)
+    )
+
+
+def _marker_sorts(walk: Walk, marker: Meaning) -> frozenset[str]:
+    stand_in = {REQUEST: "request", RESPONSE: "response"}.get(marker.name)
+    return (
+        frozenset([stand_in])
+        if stand_in
+        else walk.vocabulary.of_name(f"%marker.{marker.name.rpartition('.')[2]}")
     )
 
 

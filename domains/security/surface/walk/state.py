@@ -49,6 +49,7 @@ class Walk(abc.ABC):
         self.globals = known
         self.engine = known.engine
         self.vocabulary = known.engine.vocabulary(scope.path)
+        self.is_typed = known.engine.unit(scope.path)[1].is_typed
         self.trace = Trace()
         self.scope = scope
         self.proved = NOTHING_PROVED
@@ -74,6 +75,7 @@ class Walk(abc.ABC):
         self.unsaved: list[Meaning] = []
         # The checks of permission that any test has made, whatever came of them.
         self.weighed: list[Check] = []
+        self.denying: set[Guard] = set()
         # The members of the view's class that the walk asked for.
         self.consulted: set[str] = set()
         self.style: Style | None = None
@@ -158,6 +160,17 @@ class Walk(abc.ABC):
         self.carried[name] = value
         if not self.in_handler and comes_from(value.origins, Source.CALLER):
             self.trace.provided.add(name)
+
+    def note_unread_guards(self) -> None:
+        """Note what has denied some requests so far, and has been credited with no proof for it."""
+        understood = {
+            check.guard
+            for check in self.proved
+            if check.proof in (*GUARDING, Proof.CLAIMED_ROLE, Proof.SAME_ORIGIN)
+        }
+        self.trace.unread_guards |= (
+            self.denying - understood - {lapse.check.guard for lapse in self.trace.lapses}
+        )
 
     def mark(self, sort: str) -> None:
         self.trace.marks.setdefault(sort, self.guard.site if self.guard else self.entry_site)

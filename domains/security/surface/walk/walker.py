@@ -1,4 +1,4 @@
-"""Evaluate expressions and execute statements, on every path that a request can take."""
+"""Execute statements, on every path that a request can take."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.checks import NOTHING_PROVED, Checks, Fault, Form, Guard, Proof, on_all, proves
 from domains.security.surface.leads import last_name
-from domains.security.surface.trace import Action, Source, comes_from
+from domains.security.surface.checks import NOTHING_PROVED, Checks, Fault, Proof, on_all, proves
+from domains.security.surface.trace import Action
 from domains.security.surface.walk import (
     calls,
     conditions,
@@ -19,27 +19,22 @@ from domains.security.surface.walk import (
     memory,
     queries,
     replies,
-    stages,
 )
+from domains.security.surface.walk.expressions import Evaluator
 from domains.security.surface.walk.globals import Globals, class_of
 from domains.security.surface.walk.meanings import (
     REQUEST,
     RESPONSE,
     UNKNOWN,
     Meaning,
-    Routine,
     Scope,
     constant,
     derived,
     holding,
     join,
-    origins_of,
 )
-from domains.security.surface.walk.state import Arguments, Walk
-from domains.security.taint.referents import FunctionRef
-from domains.security.taint.values import Value
+from domains.security.surface.walk.state import Arguments
 
-_HOLE = "\0"
 _SHORTEST_CHECK = 2
 
 
@@ -55,266 +50,12 @@ def assemble(known: Globals, scope: Scope, node: ir.Expression) -> Meaning:
     return walker.evaluate(node)
 
 
-class Walker(Walk):
-    def call(self, callee: Meaning, arguments: Arguments) -> Meaning:
-        return calls.call(self, callee, arguments)
-
-    def run_guard(self, guard: Meaning) -> None:
-        stages.run_guard(self, guard)
-
-    def evaluate(self, node: ir.Expression) -> Meaning:
-        return self.evaluations[type(node)](self, node)
-
+class Walker(Evaluator):
     def execute(self, body: list[ir.Statement]) -> None:
         for statement in body:
             if not self.is_live:
                 return
             self.executions[type(statement)](self, statement)
-
-    # Expressions.
-
-    def _constant(self, node: ir.Constant) -> Meaning:
-        if self.proved and isinstance(node.value, str) and " " in node.value.strip():
-            replies.note_message(self, node.value)
-        return constant(node.value)
-
-    def _name(self, node: ir.Name) -> Meaning:
-        self.at = node.at or self.at
-        scope: Scope | None = self.scope
-        while scope:
-            if value := scope.variables.get(node.name):
-                return value
-            if wired := scope.wired.get(node.name):
-                return members.recognised(self, self.globals.meaning(wired, node.name))
-            scope = scope.outer
-        value = self.globals.named(self.scope.path, node.name)
-        if "configuration" in self.vocabulary.of_word(node.name) and not value.routines and not value.model:
-            return replace(value, name=node.name)
-        return value if value.code and not value.name.islower() else members.recognised(self, value)
-
-    def _import(self, node: ir.Import) -> Meaning:
-        frame = self.engine.frame(self.scope.path, is_lookup=True)
-        return self.globals.meaning(frame.evaluate(node), node.specifier)
-
-    def _member(self, node: ir.Member) -> Meaning:
-        owner = self.evaluate(node.owner)
-        self.at = node.at or self.at
-        return members.read(self, owner, node.name)
-
-    def _item(self, node: ir.Item) -> Meaning:
-        owner, key = self.evaluate(node.owner), self.evaluate(node.key)
-        self.at = node.at or self.at
-        if owner.is_in_memory:
-            return memory.look_up(self, owner, key)
-        if not isinstance(key.constant, str | int):
-            choices = [(NOTHING_PROVED, held) for held in (owner.fields or {}).values() if held.routines]
-            return join(choices) if choices else owner if owner.query else derived([owner, key])
-        value = members.read(self, owner, key.constant)
-        # Where a missing key raises, what is read by key is there.
-        raises = value.may_be_absent and self.engine.unit(self.scope.path)[1].explicit_receiver
-        return replace(value, may_be_absent=False) if raises else value
-
-    def _call(self, node: ir.Call) -> Meaning:
-        callee = node.callee
-        if isinstance(callee, ir.Member) and isinstance(callee.owner, ir.Super):
-            return self._call_super(callee.name, node)
-        owner = self.evaluate(callee.owner if isinstance(callee, ir.Member) else callee)
-        name = f"{owner.name}.{callee.name}" if isinstance(callee, ir.Member) else owner.name
-        if "logs" in self.vocabulary.of_name(name):
-            return UNKNOWN
-        arguments = self._arguments(node)
-        self.at = node.at or self.at
-        if self.scope.is_handler and any([each.channel == "route" for each in origins_of(arguments.all)]):
-            self.mark("uses-key")
-        subject = next((given for given in arguments.positions[::-1] if given.routines), None)
-        if isinstance(callee, ir.Member) and self._gathers(callee, owner, arguments):
-            return UNKNOWN
-        if self.is_assembling and subject:
-            bare = replace(
-                subject, routines=tuple(replace(each, is_wrapped=True) for each in subject.routines)
-            )
-            arguments = Arguments(
-                [bare if given is subject else given for given in arguments.positions], arguments.keywords
-            )
-            subject = bare
-        if isinstance(callee, ir.Member):
-            result = calls.call_method(self, owner, callee.name, arguments)
-        else:
-            result = calls.call(self, owner, arguments)
-        if self.is_assembling and subject and result.routines and not self.stack:
-            return calls.credited(result, subject, Guard(Form.WRAPPER, last_name(callee), self.site))
-        return result
-
-    def _gathers(self, callee: ir.Member, owner: Meaning, arguments: Arguments) -> bool:
-        """Add to a list or a mapping of the running function, if that is what a call does."""
-        scope = isinstance(callee.owner, ir.Name) and self.scope.holding(callee.owner.name)
-        if (
-            not scope
-            or owner.name
-            or owner.fields is None
-            or "gathers" not in self.vocabulary.of_name(callee.name)
-        ):
-            return False
-        assert isinstance(callee.owner, ir.Name)
-        added = enumerate(arguments.all, len(owner.fields))
-        scope.variables[callee.owner.name] = holding(dict([*owner.fields.items(), *added]))
-        return True
-
-    def _call_super(self, name: str, node: ir.Call) -> Meaning:
-        arguments = self._arguments(node)
-        self.at = node.at or self.at
-        function, receiver = self.scope.function, self._super(ir.Super())
-        if self.guard and "view-hook" in self.vocabulary.of_name(name):
-            self.passes.append(self.proved)
-            return UNKNOWN
-        own = function and self.engine.classes.owner_of(function)
-        if own and (home := self.globals.home_of(own, name, skip=1)):
-            method = self.globals.member(Value(referents=(home,)), name, home.path, name) or UNKNOWN
-            routines = tuple(replace(routine, receiver=receiver) for routine in method.routines)
-            return calls.call(self, replace(method, routines=routines), arguments)
-        bases = self.globals.library_bases(own) if own and self.guard else []
-        checks = frozenset().union(*(library.guard_checks(self, base) for base in bases))
-        result = library.call(self, replace(receiver, code=None), f"{receiver.name}.{name}", arguments)
-        return replace(result, if_true=checks) if checks else result
-
-    def _arguments(self, node: ir.Call) -> Arguments:
-        positions: list[Meaning] = []
-        keywords: dict[str, Meaning] = {}
-        for argument in node.arguments:
-            value = self.evaluate(argument)
-            if isinstance(argument, ir.Spread) and value.fields is not None:
-                positions += value.fields.values()
-            else:
-                positions.append(value)
-        for keyword, argument in node.keywords:
-            value = self.evaluate(argument)
-            if keyword is None and value.fields is not None:
-                keywords.update({str(key): held for key, held in value.fields.items()})
-            else:
-                keywords[keyword or ""] = value
-        return Arguments(positions, keywords)
-
-    def _operation(self, node: ir.Operation) -> Meaning:
-        operands = [self.evaluate(operand) for operand in node.operands]
-        self.at = node.at or self.at
-        if node.operator == "==" and len(operands) == 2:
-            return conditions.equality(self, *operands)
-        if node.operator == "in" and len(operands) == 2 and operands[1].is_in_memory:
-            return conditions.truth_of(memory.look_up(self, operands[1], operands[0]))
-        if node.operator == "in" and len(operands) == 2:
-            return conditions.membership(self, *operands)
-        if node.operator == "%" and operands[0].text:
-            return replace(derived(operands), subject=operands[0].text, arguments=tuple(operands[1].items()))
-        if node.operator == "+":
-            return _concatenated(operands)
-        if node.operator in ("|", "&"):
-            return replace(holding(dict(enumerate(operands))), query=operands[0].query)
-        if node.operator in (">", ">=", "<", "<="):
-            return conditions.ordering(self, node.operator, operands[0], operands[-1])
-        return derived(operands)
-
-    def _interpolation(self, node: ir.Interpolation) -> Meaning:
-        return _concatenated([self.evaluate(part) for part in node.parts])
-
-    def _test(self, node: ir.Expression) -> Meaning:
-        return conditions.as_test(self, self.evaluate(node))
-
-    def _not(self, node: ir.Not) -> Meaning:
-        return conditions.negation(self._test(node.value))
-
-    def _logical(self, node: ir.Logical) -> Meaning:
-        left, goes_on = self._test(node.left), node.conjunction
-        if left.truth is (not goes_on):
-            return left
-        before = self.proved
-        self.prove(left.proofs(goes_on))
-        right = self.evaluate(node.right)
-        gained, ends = self.proved - before, not self.is_live
-        if left.truth is goes_on or (
-            conditions.is_setting(left) and goes_on and proves(right.if_true, Proof.ANONYMOUS)
-        ):
-            return right
-        if left.query and goes_on and not ends and proves(right.if_false, Proof.AUTHORIZED):
-            # Where there is no record there is nothing to protect, so the rest of the test decides.
-            self.proved = before
-            return replace(right, truth=None)
-        stopped = replace(left, truth=not goes_on, may_be_absent=goes_on and left.may_be_absent)
-        self.proved, self.is_live = before, True
-        if ends:
-            self.prove(left.proofs(not goes_on))
-            return stopped
-        if right.awaited:
-            settled = join([(NOTHING_PROVED, stopped), (gained | right.awaited[1], right.awaited[0])])
-            return replace(right, awaited=(settled, NOTHING_PROVED))
-        return join(
-            [(NOTHING_PROVED, stopped), (gained, right if right.origins else conditions.as_test(self, right))]
-        )
-
-    def _conditional(self, node: ir.Conditional) -> Meaning:
-        test, before, paths = self._test(node.test), self.proved, []
-        for outcome, side in ((True, node.then), (False, node.otherwise)):
-            if test.truth is not (not outcome):
-                self.proved, self.is_live = before | test.proofs(outcome), True
-                value = self.evaluate(side)
-                if self.is_live:
-                    paths.append((self.proved, value))
-        return calls.rejoin(self, paths)
-
-    def _sequence(self, node: ir.Sequence) -> Meaning:
-        items = holding(dict(enumerate([self.evaluate(item) for item in node.items])))
-        return replace(items, truth=True) if len(node.items) > 1 else items
-
-    def _mapping(self, node: ir.Mapping) -> Meaning:
-        fields: dict[str | int, Meaning] = {}
-        for position, (key, item) in enumerate(node.entries):
-            value = self.evaluate(item)
-            if key is None and value.fields and not value.query:
-                fields.update(value.fields)
-            else:
-                name = key.value if isinstance(key, ir.Constant) else key and self.evaluate(key).text
-                fields[name if isinstance(name, str) else -1 - position] = value
-        spread = [held for key, held in fields.items() if isinstance(key, int) and held.query]
-        for record in spread if any(held.constant is None for held in fields.values()) else ():
-            queries.narrow(record)
-        return replace(holding(fields), truth=True if fields else None)
-
-    def _closure(self, node: ir.Closure) -> Meaning:
-        function = FunctionRef(self.scope.path, self.engine.unit(self.scope.path)[0].functions[node.function])
-        return Meaning(routines=(Routine(function, self.scope),), truth=True)
-
-    def _class(self, node: ir.ClassValue) -> Meaning:
-        return Meaning(code=Value(referents=(self.engine.classes.at(self.scope.path, node.index),)))
-
-    def _super(self, _node: ir.Super) -> Meaning:
-        definition = self.scope.function and self.scope.function.function
-        has_receiver = definition and definition.receiver and definition.parameters
-        return self._name(
-            ir.Name(definition.parameters[0].name if definition and has_receiver else "this", 0)
-        )
-
-    def _inner(self, node: ir.Typed | ir.Spread) -> Meaning:
-        return self.evaluate(node.value)
-
-    def _await(self, node: ir.Await) -> Meaning:
-        value = calls.settled(self, self.evaluate(node.value))
-        if value.fields and any([held.awaited for held in value.fields.values()]):
-            return holding({key: calls.settled(self, held) for key, held in value.fields.items()})
-        return value
-
-    def _yield(self, node: ir.Yield) -> Meaning:
-        value = self.evaluate(node.value)
-        self.scope.exits.append((self.proved, value))
-        self.scope.variables["%yielded"] = value
-        return UNKNOWN
-
-    def _block(self, node: ir.Block) -> Meaning:
-        self.execute(node.body)
-        return self.evaluate(node.result)
-
-    def _opaque(self, node: ir.Opaque) -> Meaning:
-        return derived([self.evaluate(part) for part in node.parts])
-
-    # Statements.
 
     def _call_for_effect(self, node: ir.Call | ir.Await) -> None:
         value = self.evaluate(node)
@@ -356,16 +97,7 @@ class Walker(Walk):
         elif owner.query and key.text:
             queries.set_field(self, owner, key.text, value)
         elif owner.name in (REQUEST, "self"):
-            # Whatever a guard leaves where the framework keeps the user is the user.
-            words = self.vocabulary.of_word(key.text or "")
-            is_identity = sorts & {"caller", "cookie-caller"} or (
-                owner.name == REQUEST and "principal" in words
-            )
-            if is_identity and not self.in_handler and not comes_from(value.origins, Source.CALLER):
-                for origin in value.origins:
-                    queries.note_stated_identity(self, origin)
-                value = members.caller(self, "")
-            self.carry(name, value)
+            library.leave(self, name, value)
         elif owner.is_in_memory:
             memory.store(self, owner, key, value)
         elif isinstance(place, ir.Name) and (scope := self.scope.holding(place.name)):
@@ -543,32 +275,8 @@ class Walker(Walk):
         )
         self.is_live = False
 
-    evaluations: ClassVar[dict[type, Callable[[Any, Any], Meaning]]] = {
-        ir.Constant: _constant,
-        ir.Name: _name,
-        ir.Import: _import,
-        ir.Member: _member,
-        ir.Item: _item,
-        ir.Spread: _inner,
-        ir.Call: _call,
-        ir.Operation: _operation,
-        ir.Interpolation: _interpolation,
-        ir.Not: _not,
-        ir.Logical: _logical,
-        ir.Conditional: _conditional,
-        ir.Sequence: _sequence,
-        ir.Mapping: _mapping,
-        ir.Closure: _closure,
-        ir.ClassValue: _class,
-        ir.Super: _super,
-        ir.Typed: _inner,
-        ir.Await: _await,
-        ir.Yield: _yield,
-        ir.Block: _block,
-        ir.Opaque: _opaque,
-    }
     executions: ClassVar[dict[type, Callable[[Any, Any], object]]] = {
-        **evaluations,
+        **Evaluator.evaluations,
         ir.Call: _call_for_effect,
         ir.Await: _call_for_effect,
         ir.Assign: _assign,
@@ -582,17 +290,6 @@ class Walker(Walk):
         ir.Return: _return,
         ir.Raise: _raise,
     }
-
-
-def _concatenated(parts: list[Meaning]) -> Meaning:
-    """A text. Its form is kept as its subject and its holes as its arguments, for it may be SQL."""
-    if all([part.text is not None for part in parts]):
-        return constant("".join([part.text or "" for part in parts]))
-    form = "".join([part.text or (part.subject if not part.name else "") or _HOLE for part in parts])
-    holes = [
-        hole for part in parts if part.text is None for hole in (part.arguments if part.subject else [part])
-    ]
-    return replace(derived(parts), subject=form, arguments=tuple(holes))
 
 
 def _raises_nothing(statement: ir.Statement) -> bool:

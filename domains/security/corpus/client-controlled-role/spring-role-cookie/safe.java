@@ -1,0 +1,10 @@
+import jakarta.servlet.http.HttpServletRequest;
+import org.springframework.web.bind.annotation.*;
+
+@RestController
+class Payroll {
+    @GetMapping("/payroll")
+    int total(@CookieValue("role") String role, HttpServletRequest request) {
+        return request.isUserInRole("admin") ? 120000 : 0;
+    }
+}

@@ -1,0 +1,21 @@
+import jakarta.annotation.security.RolesAllowed;
+import jakarta.ws.rs.*;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+@Path("/rates")
+public class Rates {
+    private JdbcTemplate jdbc;
+
+    @PUT
+    @RolesAllowed("clerk")
+    public void set(@QueryParam("rate") int rate) {
+        jdbc.update("UPDATE rates SET rate = ?", rate);
+    }
+
+    @DELETE
+    @Path("/all")
+    @RolesAllowed("clerk")
+    public void clear() {
+        jdbc.update("DELETE FROM rates");
+    }
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"database/sql"
+	"net/http"
+
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/gorilla/mux"
+)
+
+var db *sql.DB
+
+func signedIn(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := jwt.Parse(r.Header.Get("Authorization"), keyOf); err != nil {
+			http.Error(w, "sign in", http.StatusUnauthorized)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func rename(w http.ResponseWriter, r *http.Request) {
+	db.Exec("UPDATE shelves SET name = ?", r.FormValue("name"))
+}
+
+func clear(w http.ResponseWriter, r *http.Request) {
+	db.Exec("DELETE FROM shelves")
+}
+
+func main() {
+	r := mux.NewRouter()
+	inside := r.PathPrefix("/shelves").Subrouter()
+	inside.Use(signedIn)
+	inside.HandleFunc("/rename", rename).Methods("POST")
+	inside.HandleFunc("/clear", clear).Methods("POST")
+}

@@ -1,0 +1,36 @@
+import jakarta.persistence.Entity;
+import java.security.Principal;
+import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.http.*;
+import org.springframework.security.access.prepost.PreAuthorize;
+import org.springframework.security.crypto.password.PasswordEncoder;
+import org.springframework.web.bind.annotation.*;
+
+@Entity
+class Note {
+    private Long id;
+    private String owner;
+
+    String getOwner() {
+        return owner;
+    }
+}
+
+interface NoteRepository extends JpaRepository<Note, Long> {}
+
+@RestController
+@RequestMapping("/notes")
+class NotesController {
+    private NoteRepository notes;
+
+    @PreAuthorize("isAuthenticated()")
+    @PostMapping
+    void add(@RequestBody Note note) {
+        notes.save(note);
+    }
+
+    @DeleteMapping("/all")
+    void clear() {
+        notes.deleteAll();
+    }
+}

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+	"github.com/golang-jwt/jwt/v5"
+	"golang.org/x/crypto/bcrypt"
+	"gorm.io/gorm"
+)
+
+var db *gorm.DB
+
+type User struct {
+	ID       uint
+	Email    string
+	Password string
+}
+
+func register(c *gin.Context) {
+	var form struct{ Email, Password string }
+	if c.ShouldBindJSON(&form) != nil {
+		return
+	}
+	db.Create(&User{Email: form.Email, Password: form.Password})
+}
+
+func main() {
+	gin.Default().POST("/register", register)
+}
