@@ -169,11 +169,11 @@ class Wiring(Engine):
         if not is_wiring and (not self.running or self._depth >= _MOST_DEPTH):
             return None
         self._followed.add(function.function)
-        self._depth += 1
+        outer, self._depth = self._depth, 0 if is_wiring else self._depth + 1
         try:
             return super().summary(function, context, under, ambient)
         finally:
-            self._depth -= 1
+            self._depth = outer
 
     def run(self, paths: list[str]) -> None:
         """Run each top level and function whose text has a sign of wiring."""
@@ -306,7 +306,15 @@ def _signs(language: Language, vocabulary: Vocabulary, project: Project) -> re.P
         vocabulary.listed("attaches"),
         vocabulary.listed("protects-application"),
         vocabulary.listed("branches"),
+        vocabulary.listed("makes-router"),
     )
+    aliases = {old: new for file in shipped_files(language) for old, new in file.aliases.items()}
+    names |= {
+        old.rpartition(".")[2]
+        for written, new in aliases.items()
+        if new.rpartition(".")[2] in names
+        for old in expand(written)
+    }
     verbs = "|".join(sorted(names & vocabulary.methods.keys())) or "(?!)"
     others = "|".join(sorted(map(re.escape, names - vocabulary.methods.keys())))
     path = r"""\(\s*(?:[rf]?["'`](?:[/*]|\$?\{|["'],)|[A-Z_]+\b[\w.]*,)"""

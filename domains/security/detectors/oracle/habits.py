@@ -11,7 +11,7 @@ from typing import NamedTuple
 from contract.target import Target
 from domains.security.detectors.oracle.flaw import Evidence
 from domains.security.detectors.oracle.tables import Tables, table_of
-from domains.security.surface.checks import Proof, Site, proves
+from domains.security.surface.checks import Form, Proof, Site, proves
 from domains.security.surface.routes import PARAMETER, Route
 from domains.security.surface.trace import Action, Operation, input_names
 from domains.security.surface.walk.members import spelt
@@ -104,11 +104,12 @@ class Habits:
 
     @functools.cached_property
     def guards_few_writes(self) -> bool:
-        """Whether it guards some routes, and so few that change data that it has no habit to go by."""
+        """Whether it has a guard to attach, and attaches it to too few writers to make a habit."""
         writers = [
             bool(route.guards) for route in self.routes if self.changes(route) and not self.is_public(route)
         ]
-        return bool(self.guarded) and sum(writers) < _USUAL_SHARE * len(writers)
+        has_guard = any(guard.form is not Form.INLINE for route in self.guarded for guard in route.guards)
+        return has_guard and sum(writers) < _USUAL_SHARE * len(writers)
 
     @functools.cached_property
     def unexplained(self) -> int:

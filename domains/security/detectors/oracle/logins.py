@@ -20,7 +20,8 @@ def judge(habits: Habits) -> Iterator[Flaw]:
         yield from _telling(habits, route)
         for operation in habits.changes(route):
             for column in operation.values:
-                yield from _fast_hash(habits, route, column.origins)
+                if habits.tables.holds_accounts(operation) or "password" in habits.of_word(column.name):
+                    yield from _fast_hash(habits, route, column.origins)
                 if table_of(operation) not in in_clear and _is_clear_password(habits, operation, column):
                     in_clear.add(table_of(operation))
                     message = f"{route.label} stores the password as the client sent it."

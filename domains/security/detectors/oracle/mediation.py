@@ -13,6 +13,7 @@ from domains.security.surface.trace import Action, Operation, Source, comes_from
 
 # For a route that is not seen to touch anything, the like routes must be many and all but unanimous.
 _MANY, _NEARLY_ALL = 4, 0.85
+_SHARED = (Form.ROUTER, Form.PROJECT)
 
 
 def judge(habits: Habits) -> Iterator[Flaw]:
@@ -68,6 +69,10 @@ def _matters(habits: Habits, route: Route, fault: Fault, check: Check) -> bool:
         return check.channel == "password" or (bool(exposed) and not habits.is_public(route))
     if fault is not Fault.INVERTED:
         return True
+    is_shared = check.guard.form in _SHARED and check.proof is Proof.AUTHENTICATED
+    if is_shared and any(Lapse(fault, check) in other.trace.lapses for other in habits.guarded):
+        # Were it turned round, nobody could get to the guarded routes behind it.
+        return False
     if "question" in habits.of_word(check.guard.name) and check.proof is not Proof.AUTHENTICATED:
         return True
     if check.proof is not Proof.AUTHENTICATED:
@@ -94,6 +99,8 @@ def _missing_authentication(habits: Habits, route: Route) -> Flaw | None:
     exposed = [each for each in exposed if not proves(each.proved, Proof.AUTHORIZED)]
     changes = [each for each in exposed if each.action is not Action.READ]
     precedent = _like_routes(habits, route, Proof.AUTHENTICATED, 1 if changes else 2)
+    if precedent and habits.unexplained and len(precedent.guarded) < _MANY:
+        return None
     if precedent and not route.trace.unread_guards <= precedent.guarded[0].trace.unread_guards:
         # It has something of its own in the guard's place.
         return None

@@ -58,7 +58,11 @@ def call(walk: Walk, callee: Meaning, arguments: Arguments) -> Meaning:
         return queries.draft(walk, callee, arguments) if callee.subject else callee
     if "promises" in walk.vocabulary.of_name(callee.name) and (executor := _wrapped_among(arguments)):
         return _promise(walk, executor)
-    if walk.is_assembling and (wrapped := _wrapped_among(arguments)) and not _lists_guards(walk, callee):
+    wrapped = _wrapped_among(arguments)
+    is_wrapping = walk.is_assembling or (
+        wrapped and wrapped.routines[0].is_wrapped and library.guard_checks(walk, callee.name)
+    )
+    if wrapped and is_wrapping and not _lists_guards(walk, callee):
         return Meaning(routines=(Routine(None, decorator=callee, wraps=wrapped),), truth=True)
     return library.call(walk, UNKNOWN, callee.name, arguments)
 

@@ -302,6 +302,7 @@ def _unknown(walk: Walk, words: frozenset[str], owner: Meaning, name: str, argum
         is_about_object = inputs_in(origins) or comes_from(origins_of(given), Source.RECORD)
         checks = walk.checks(Proof.AUTHENTICATED, Proof.AUTHORIZED, about=origins)
         checks = checks if is_about_object else walk.role_checks()
+        walk.weighed += [check for check in checks if check.proof is Proof.AUTHORIZED]
         if "demand" in words:
             walk.prove(checks)
         return replace(result, if_true=checks)
