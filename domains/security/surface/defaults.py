@@ -14,7 +14,6 @@ from domains.security.surface.leads import last_name
 from domains.security.surface.routers import Stage, is_under, named_options, scope_of
 from domains.security.surface.routes import Application
 from domains.security.surface.views import Views
-from domains.security.surface.vocabulary import SAME_SITE
 from domains.security.surface.walk.globals import Globals, binding_in, class_of
 from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Scope
 from domains.security.surface.wiring import Attachment

@@ -18,7 +18,6 @@ _COMMON = "common"
 _LONGEST_TAIL = 4
 _SEPARATOR = re.compile(r"[./]")
 _CHANGING = ("creates", "updates", "deletes", "saves")
-SAME_SITE = re.compile(rb"(?i:same_?site\W{1,8}(?:strict|lax|true))")
 _NO_SORTS: frozenset[str] = frozenset()
 
 
@@ -76,11 +75,14 @@ class Vocabulary:
 
     @property
     def settings(self) -> list[str]:
-        """The texts by which a file can bear on all of an application's routes."""
+        """Patterns for the texts by which a file can bear on all of an application's routes."""
         keys = [name.partition(".")[2] for name in self.listed("permission-setting")]
+        names = [
+            name for sort in ("middleware-setting", "opens-rules", "filter") for name in self.listed(sort)
+        ]
         return [
-            *(text for texts in self.signs.values() for text in texts),
-            *self.listed("middleware-setting"),
+            *(each.pattern.decode() for patterns in self.signs.values() for each in patterns),
+            *names,
             *keys,
         ]
 

@@ -15,7 +15,7 @@ from contract.outcome import Skip
 from contract.selection.roles import role_by_content
 from domains.security.surface.checks import Site
 from domains.security.surface.leads import Clues, last_name, leads_in, runs_in_browser
-from domains.security.surface.vocabulary import SAME_SITE, Vocabulary
+from domains.security.surface.vocabulary import Vocabulary
 from domains.security.taint import roots
 from domains.security.taint.catalog import Api, expand
 from domains.security.taint.engine import Engine
@@ -204,7 +204,7 @@ class Wiring(Engine):
             f"(?:{convention.signature.pattern if convention.signature else ''})"
             for convention in self.catalog(language).conventions
             if convention.certain
-            and not (convention.bases or convention.file)
+            and not (convention.bases or convention.file or convention.takes)
             and "no-route" not in vocabulary.of_name(f"%style.{convention.style}")
             and (
                 not convention.imports
@@ -212,9 +212,7 @@ class Wiring(Engine):
             )
         ]
         return Clues(
-            "|".join(
-                [signs.pattern.decode(), SAME_SITE.pattern.decode(), *map(re.escape, vocabulary.settings)]
-            ),
+            "|".join([signs.pattern.decode(), *vocabulary.settings]),
             "|".join(signatures) or "(?!)",
             vocabulary.pattern_of("view"),
             "|".join(map(re.escape, vocabulary.methods)),

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.leads import last_name
 from domains.security.surface.checks import NOTHING_PROVED, Form, Guard, Proof, proves
+from domains.security.surface.leads import last_name
 from domains.security.surface.walk import (
     calls,
     conditions,

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.leads import last_name
 from domains.security.surface.annotations import annotations_of
+from domains.security.surface.leads import last_name
 from domains.security.surface.trace import Model
 from domains.security.surface.walk.meanings import STORE, UNKNOWN, Meaning, Routine, Scope, constant, holding
 from domains.security.surface.wiring import Making, Wiring, making_of
@@ -177,21 +177,10 @@ class Globals:
         return Model(own, tuple(map(snake_case, fields)), hashes)
 
     def decoration_of(self, path: str, definition: ir.Function | ir.Class) -> ir.Decorate | None:
-        if path not in self._decorations:
-            module = self.engine.unit(path)[0]
-            found = self._decorations[path] = {}
-            for namespace in (module.namespace, *(own.namespace for own in module.classes)):
-                for before, statement in zip(namespace.body, namespace.body[1:], strict=False):
-                    match before, statement:
-                        case ir.Assign(value=ir.Closure(function=index)), ir.Decorate():
-                            found[module.functions[index]] = statement
-                        case ir.Assign(value=ir.ClassValue(index=index)), ir.Decorate():
-                            found[module.classes[index]] = statement
-            for own in module.classes if self.engine.vocabulary(path).listed("enlists") else ():
-                found[own] = ir.Decorate(
-                    annotations_of(own, self.engine.sources.get(path, b"")), ir.UNKNOWN, own.at
-                )
-        return self._decorations[path].get(definition)
+        if isinstance(definition, ir.Class) and self.engine.vocabulary(path).listed("enlists"):
+            annotations = annotations_of(definition, self.engine.project.places.source(path))
+            return ir.Decorate(annotations, ir.UNKNOWN, definition.at)
+        return self.engine.program.decoration_of(path, definition)
 
     def makings_in(self, path: str, node: ir.Expression) -> list[tuple[ir.Expression, Meaning]]:
         """The call that an alias of an annotated type holds, with its result."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.leads import last_name
 from domains.security.surface.checks import (
     GUARDING,
     NOTHING_PROVED,
@@ -17,6 +16,7 @@ from domains.security.surface.checks import (
     on_all,
     proves,
 )
+from domains.security.surface.leads import last_name
 from domains.security.surface.trace import Origin, Source, comes_from
 from domains.security.surface.walk import calls, library, members, typed
 from domains.security.surface.walk.globals import class_of

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, NamedTuple
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.leads import last_name
 from domains.security.surface.checks import NOTHING_PROVED, Checks, Fault, Proof, on_all, proves
+from domains.security.surface.leads import last_name
 from domains.security.surface.trace import Action
 from domains.security.surface.walk import (
     calls,

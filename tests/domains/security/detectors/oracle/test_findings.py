@@ -114,3 +114,22 @@ def test_work_is_bounded_and_the_bound_is_reported(project):
     report = project.write({"app.py": files["app.py"] + levels}).report()
     assert [finding["rule"] for finding in report["findings"]] == ["missing-authentication"]
     assert "calls from clear were followed" in str(report["manifest"])
+
+
+def test_a_guard_that_refuses_on_grounds_out_of_sight_is_given_the_benefit_of_the_doubt(project):
+    ticketed = textwrap.dedent("""
+        def ticketed(view):
+            def inner():
+                return view() if wicket.admits(request) else abort(403)
+            return inner
+        @app.post("/plans/clear")
+    """)
+    source = application(guard="@ticketed")["app.py"].replace("@app.post('/plans/clear')\n", ticketed)
+    assert rules(project, {"app.py": source}) == []
+
+
+def test_a_host_of_unguarded_routes_is_one_note_and_not_a_flood(project):
+    bare = "".join(f"@app.post('/p{n}')\ndef p{n}():\n    Item.query.delete()\n" for n in range(13))
+    files = {"app.py": HEAD, "items.py": f"from app import app, db\nclass Item(db.Model): ...\n{bare}"}
+    assert rules(project, files) == []
+    assert "13 routes change data with no guard in sight" in project.scan().stdout

@@ -262,3 +262,78 @@ def test_express_middleware_guards_exactly_the_routes_that_follow_it(guards, ste
     source = ['const app = require("express")();', *(lines[step].format(n) for n, step in enumerate(steps))]
     found = {route: bool(names) for route, names in guards({"app.js": "\n".join(source)}).items()}
     assert found == {f"GET /r{n}": "guard" in steps[:n] for n, step in enumerate(steps) if step == "route"}
+
+
+def test_go_groups_wrapped_routers_and_methods(guards):
+    source = """
+        package main
+
+        import (
+            "net/http"
+
+            "github.com/golang-jwt/jwt/v5"
+            "github.com/gorilla/mux"
+        )
+
+        func door(next http.Handler) http.Handler {
+            return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+                if _, err := jwt.Parse(r.Header.Get("Authorization"), keyOf); err != nil {
+                    w.WriteHeader(http.StatusUnauthorized)
+                    return
+                }
+                next.ServeHTTP(w, r)
+            })
+        }
+
+        func page(w http.ResponseWriter, r *http.Request) {}
+
+        func inner() http.Handler {
+            routes := http.NewServeMux()
+            routes.HandleFunc("DELETE /jobs/{id}", page)
+            return door(routes)
+        }
+
+        func main() {
+            r := mux.NewRouter()
+            r.HandleFunc("/about", page).Methods("GET")
+            api := r.PathPrefix("/api").Subrouter()
+            api.Use(door)
+            api.HandleFunc("/books", page).Methods(http.MethodPost)
+        }
+    """
+    assert guards({"main.go": source}) == {
+        "GET /about": [],
+        "POST /api/books": ["door: router default, authentication"],
+        "DELETE /jobs/{id}": ["door: router default, authentication"],
+    }
+
+
+def test_the_first_of_springs_rules_that_matches_decides(guards):
+    files = {
+        "Rules.java": """
+            class Rules {
+                SecurityFilterChain chain(HttpSecurity http) {
+                    return http.authorizeHttpRequests(requests -> requests
+                        .requestMatchers(HttpMethod.GET, "/books/**").permitAll()
+                        .requestMatchers("/books/stock").hasRole("CLERK")
+                        .anyRequest().authenticated()).build();
+                }
+            }
+        """,
+        "Books.java": """
+            import org.springframework.web.bind.annotation.*;
+
+            @RestController
+            @RequestMapping("/books")
+            class Books {
+                @GetMapping("/stock") void count() {}
+                @PutMapping("/stock") void restock() {}
+                @PostMapping void add() {}
+            }
+        """,
+    }
+    assert guards(files) == {
+        "GET /books/stock": [],
+        "PUT /books/stock": ["hasRole: project default, role"],
+        "POST /books": ["authenticated: project default, authentication"],
+    }
