@@ -14,9 +14,15 @@ import pytest
 from contract.changes.revisions import Change
 from contract.changes.sides import scan_change
 from contract.code import recall
+from contract.scan.context import prepare
 from contract.scan.options import Options
 from contract.scan.run import scan, scan_folder
 from contract.selection.scope import Scope
+from contract.target import no_progress
+from domains.security.program import program_of
+from domains.security.taint import roots
+from domains.security.taint.engine import Engine
+from domains.security.taint.models import load_models
 
 CORPUS = Path(__file__).parents[2] / "domains/security/corpus"
 CACHED, COLD = (Options(skip=["deps"], jobs=1, use_cache=cached) for cached in (True, False))
@@ -78,6 +84,21 @@ def test_cached_scan_equals_a_cold_scan_after_any_edits(project, seed):
         seen.update(finding.id for finding in cold.candidates)
         mutate(project, versions, chance)
     assert seen
+
+
+def test_engine_records_as_much_when_it_answers_from_memory():
+    """Anything in it that keeps a result without its footprint fails this, and would give stale results."""
+    for cell in TWINS:
+        program = program_of(prepare(Scope(cell / "vuln"), CACHED, no_progress).target)
+        engine, recorder = Engine(program, load_models((), ())), program.target.recorder
+        for path in program.outlines:
+            footprints = []
+            for _ in range(2):
+                outer = recorder.begin()
+                roots.from_all_code(engine, path)
+                footprints.append(recorder.end(outer).flattened())
+            first, again = footprints
+            assert not [read for read in first - again if isinstance(read, tuple) or program.has(read)], cell
 
 
 VIEW = """

@@ -23,7 +23,6 @@ class Names:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._memo = engine.memo
-        self._imports: dict[tuple[str, str], Value] = {}
 
     def outer(self, frame: Frame, name: str) -> Value:
         """A name that is none of the frame's own variables."""
@@ -64,22 +63,17 @@ class Names:
         return Value(referents=(ModuleRef(inside),)) if inside else value
 
     def imported(self, frame: Frame, specifier: str) -> Value:
-        key = frame.path, specifier
-        if key not in self._imports:
-            resolver = self._engine.program.resolver(frame.language)
-            api = frame.catalog.find(resolver.external_name(specifier))
-            path = (
-                None
-                if specifier.startswith(".") and api
-                else self._engine.program.resolve(specifier, frame.path)
-            )
-            value = api.value if api else FOREIGN_CODE
-            if path is not None:
-                # A folder of the project may share its name with a library, and only running would tell.
-                own = Value(referents=(ModuleRef(path),))
-                value = join(own, value) if api else own
-            self._imports[key] = value
-        return self._imports[key]
+        return self._memo.get((frame.path, specifier, ir.Import), self._imported, frame, specifier) or UNKNOWN
+
+    def _imported(self, frame: Frame, specifier: str) -> Value:
+        program = self._engine.program
+        api = frame.catalog.find(program.resolver(frame.language).external_name(specifier))
+        path = None if specifier.startswith(".") and api else program.resolve(specifier, frame.path)
+        if path is None:
+            return api.value if api else FOREIGN_CODE
+        # A folder of the project may share its name with a library, and only running would tell.
+        own = Value(referents=(ModuleRef(path),))
+        return join(own, api.value) if api else own
 
     def as_exported(self, value: Value) -> Value:
         """The function, class or object that a module exports as a whole, if it does; else the module."""
