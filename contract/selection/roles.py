@@ -14,7 +14,7 @@ LIBRARY_SIZE = 5000
 _BY_PATH: dict[Role, str] = {
     "minified": r"[^/]*[.-](min|bundle)\.[cm]?js$",
     "vendored": r"""
-        vendors?\.js$ |
+        vendors?\.js$ | (static|assets|public|www)/(.+/)?(libs?|libraries)/.*\.js$ |
         (_?vendor(ed)?|third[_-]?party|node_modules|bower_components|site-packages|\.?venv|\.tox|\.yarn)/
     """,
     "generated": r"""

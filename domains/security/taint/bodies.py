@@ -12,6 +12,7 @@ from contract.code import ir
 from domains.security.taint import containers, entries, functions
 from domains.security.taint.referents import FunctionRef
 from domains.security.taint.statements import Exit, Interpreter
+from domains.security.taint.strain import ANY, GLANCE
 from domains.security.taint.summaries import Context, Proof, Summary, values_of
 from domains.security.taint.types import typed
 from domains.security.taint.values import NOTHING, UNKNOWN, Fact, Shape, Value, join_all
@@ -25,7 +26,7 @@ def summarise(
 ) -> Summary:
     definition = function.function
     frame = engine.frame(function.path, definition)
-    frame.strain = frame.greatest_strain = strain
+    frame.strain = strain
     names = [parameter.name for parameter in definition.parameters] + definition.captured
     frame.variables.update(zip([*names, *ambient], values_of(context), strict=True))
     _give_declared_types(frame, function)
@@ -35,7 +36,7 @@ def summarise(
     if frame.is_live:
         frame.exits.append(Exit(NOTHING, frame.variables.copy()))
     endings = [ending.variables for ending in frame.exits]
-    if frame.uncalled:
+    if frame.uncalled and strain < GLANCE:
         frame.rejoin([variables.copy() for variables in endings] or [frame.variables])
         follow_uncalled(frame)
         endings = [frame.variables]
@@ -62,7 +63,7 @@ def summarise(
         {index: proof for index, proof in proofs.items() if any(proof)},
         returns=bool(frame.exits or frame.yielded),
         set_globals=set_globals,
-        added_strain=frame.greatest_strain - strain,
+        holds_under=frame.holds_under & ANY if strain < GLANCE else 0,
     )
 
 

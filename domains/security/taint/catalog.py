@@ -44,7 +44,18 @@ class Behaviour:
 class Api:
     """A module, class, function or attribute of a library. A class and its instances share one."""
 
-    __slots__ = ("base", "call", "is_type", "members", "name", "read", "scalar", "value", "write")
+    __slots__ = (
+        "base",
+        "call",
+        "gives_input",
+        "is_type",
+        "members",
+        "name",
+        "read",
+        "scalar",
+        "value",
+        "write",
+    )
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -56,6 +67,8 @@ class Api:
         self.is_type = name.rpartition(".")[2][:1].isupper()
         # The facets that a value of this type cannot harm.
         self.scalar = 0
+        # Whether it is a request or the like, whose members a stranger fills.
+        self.gives_input = False
         self.value = Value(referents=(self,))
 
     def member(self, name: str) -> Api | None:
@@ -150,6 +163,12 @@ class Catalog:
             for row in getattr(file, table):
                 for behaviour in self._behaviours(row):
                     getattr(behaviour, table).append(row)
+        for name in (name for row in file.sources if row.label == "input" for name in _names(row.names)):
+            owner = name.rpartition(".")[0]
+            while owner and not self.api(owner).is_type:
+                owner = owner.rpartition(".")[0]
+            if owner:
+                self.api(owner).gives_input = True
         for scalar in file.scalars:
             for name in _names(scalar.names):
                 self.api(name).scalar = kinds.mask(scalar.cleans)

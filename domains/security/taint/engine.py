@@ -22,15 +22,16 @@ from domains.security.taint.summaries import Context, Summary, context_of
 from domains.security.taint.values import UNKNOWN, Value, join_all
 
 
-class _Roomy(NamedTuple):
-    """A summary that strain did nothing to. It serves every call that leaves it as much room."""
+class _Shared(NamedTuple):
+    """A summary that was made `under` one strain, and would be the same under others."""
 
     under: int
-    added_strain: int
+    holds_under: int
 
 
 class Engine:
-    def __init__(self, program: Program, models: Models) -> None:
+    def __init__(self, program: Program, models: Models, escapes_pages: bool = True) -> None:
+        self.escapes_pages = escapes_pages
         self.program = program
         self.kinds = models.kinds
         self.catalog = models.catalog
@@ -40,7 +41,7 @@ class Engine:
         self.classes = Classes(self)
         # If set, it is told of each handler that is registered, and the handler is not followed.
         self.observer: Callable[[Registrar, Value], None] | None = None
-        self._roomy: dict[Hashable, _Roomy] = {}
+        self._shared: dict[Hashable, list[_Shared]] = {}
         self._units: dict[str, tuple[ir.Module, Language, Catalog]] = {}
 
     def unit(self, path: str) -> tuple[ir.Module, Language, Catalog]:
@@ -65,14 +66,13 @@ class Engine:
     ) -> Summary | None:
         """None where the call is recursive, or too deep. `under` is the strain on the call."""
         call = function.function, context, ambient
-        roomy = self._roomy.get(call)
-        if roomy and under + roomy.added_strain <= strain.COARSE:
-            under = roomy.under
-        key = call, under
-        summary = self.memo.get(key, summarise, self, function, context, under, ambient)
-        is_roomy = summary and not roomy and under + summary.added_strain <= strain.COARSE
-        if summary and is_roomy and self.memo.is_free_of_cycles(key):
-            self._roomy[call] = _Roomy(under, summary.added_strain)
+        for shared in self._shared.get(call, ()):
+            if shared.holds_under >> under & 1:
+                key = call, shared.under
+                return self.memo.get(key, summarise, self, function, context, shared.under, ambient)
+        summary = self.memo.get((call, under), summarise, self, function, context, under, ambient)
+        if summary and summary.holds_under >> under & 1 and self.memo.is_free_of_cycles((call, under)):
+            self._shared.setdefault(call, []).append(_Shared(under, summary.holds_under))
         return summary
 
     def general_summary(self, function: FunctionRef) -> Summary | None:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.taint import containers, functions, overloads, validation
+from domains.security.taint import containers, functions, overloads, strain, validation
 from domains.security.taint.catalog import ANY, Api
 from domains.security.taint.frame import Frame
-from domains.security.taint.hits import ENTRY, GUESSED, Hit, add_hit
+from domains.security.taint.hits import ENTRY, SEEMING_ENTRY, Hit, add_hit
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance, Registrar
 from domains.security.taint.schema import Convention, Entry, Style
@@ -83,7 +83,7 @@ def _holds_code(value: Value) -> bool:
 
 
 def _enter(frame: Frame, registrar: Registrar, handler: Value, schema: Value | None = None) -> None:
-    if frame.is_lookup:
+    if frame.is_lookup or frame.strain >= strain.GLANCE:
         return
     if frame.engine.observer:
         frame.engine.observer(registrar, handler)
@@ -190,26 +190,22 @@ def _enter_function(
 
     # A frame in the handler's own file, so that its parameters are placed there.
     caller = frame.engine.frame(function.path)
+    # A closure is made anew in each context, so a fresh start for each would have no end.
+    caller.strain = frame.strain if definition.nested else 0
     if schema:
         sent = Value(caller.source("input", definition.at, "input that its schema lets through"))
         ambient[ACCEPTED] = validation.accepted(caller, schema, sent)
     functions.call_function(caller, function, callee, _request(caller, function, style, route, 0), ambient)
     frame.uncalled.pop(definition, None)
+    if definition.nested:
+        frame.holds_under &= caller.holds_under
     note = f"`{definition.name}` handles requests" + (f" to {route}" if route else "")
     entry = Step(None, function.path, definition.at, note) if certain else None
     for hit in caller.hits.values():
         is_new_flow = hit.taint is not None and hit.taint.slot == OWN and hit.entry is None
         add_hit(frame.hits, replace(hit, entry=entry) if is_new_flow else hit)
-    add_hit(
-        frame.hits,
-        Hit(
-            ENTRY,
-            function.path,
-            definition.at,
-            entry=entry if registrar else None,
-            provided=None if certain else GUESSED,
-        ),
-    )
+    kind = ENTRY if certain else SEEMING_ENTRY
+    add_hit(frame.hits, Hit(kind, function.path, definition.at, entry=entry if registrar else None))
 
 
 def _request(frame: Frame, function: FunctionRef, style: Style, route: str | None, depth: int) -> Invocation:

@@ -52,7 +52,11 @@ class Frame(abc.ABC):
         self.is_lookup = is_lookup
         self.variables: Variables = {}
         self.is_live = True
-        self.strain = self.greatest_strain = 0
+        # Set for a class's body when it is run only for what it hits: whoever needs its values looks them up.
+        self.is_declarative = False
+        self.strain = 0
+        # The set of strains under which all that has been followed would be the same.
+        self.holds_under = -1
         self.hits: Hits = {}
         # Variables whose object was changed in place, which a caller will see.
         self.altered: set[str] = set()

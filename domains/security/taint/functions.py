@@ -10,7 +10,7 @@ from domains.security.taint.catalog import Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.hits import add_hit
 from domains.security.taint.invocation import Invocation, bind_parameters
-from domains.security.taint.referents import FunctionRef
+from domains.security.taint.referents import FunctionRef, Instance
 from domains.security.taint.summaries import CallSite, Summary, coarse_context_of, context_of, is_plain
 from domains.security.taint.taints import Taint
 from domains.security.taint.types import typed
@@ -18,6 +18,7 @@ from domains.security.taint.values import (
     CAPTURED,
     RECEIVER,
     UNKNOWN,
+    Shape,
     Value,
     blurred,
     holding,
@@ -78,6 +79,8 @@ def _call(
         captured = callee.field(CAPTURED + name) or UNKNOWN
         # The variable may have been set again since, unless it is one that the lowering made.
         values.append(captured if name.startswith("%") else loosened(captured))
+    if frame.is_declarative and not any([_is_of_note(value) for value in values]):
+        return UNKNOWN, None
     summary, slots = _summary(frame, function, values, ambient)
     if summary is None:
         return tainted(blurred(library.contents(frame, values))), None
@@ -114,18 +117,39 @@ def _call(
     return result, first
 
 
+def _as_declared(frame: Frame, function: FunctionRef, values: list[Value]) -> list[Value]:
+    """With no taint about, an object's declared class says enough of it, and callers share a summary."""
+    values = values.copy()
+    for position, parameter in enumerate(function.function.parameters):
+        if parameter.annotation and (values[position].referents or values[position].weight > 1):
+            declared = frame.engine.names.declared(function.path, parameter.annotation)
+            if any([isinstance(referent, Instance) for referent in (declared.rest or declared).referents]):
+                values[position] = UNKNOWN
+    return values
+
+
+def _is_of_note(value: Value) -> bool:
+    """Whether a callee could make a flaw of it, or register it."""
+    return (
+        value.is_tainted
+        or value.constant is False
+        or any([isinstance(r, FunctionRef) for r in value.referents])
+    )
+
+
 def _summary(
     frame: Frame, function: FunctionRef, values: list[Value], ambient: Ambient
 ) -> tuple[Summary | None, list[Taint]]:
+    if not any([value.taints or value.inner for value in values]):
+        values = _as_declared(frame, function, values)
     context, slots = context_of(values, ambient.values())
-    plain = is_plain(context, slots)
-    under = strain.of_call(frame, function, bool(slots), plain)
-    if strain.is_coarse(under) and not plain:
+    step = strain.of_call(frame, function, values, slots, is_plain(context, slots))
+    if step.is_coarse(frame.strain):
         context, slots = coarse_context_of([*values, *ambient.values()], frame.kinds)
-    summary = (
-        frame.engine.summary(function, context, under, tuple(ambient)) if strain.is_bearable(under) else None
-    )
-    frame.greatest_strain = max(frame.greatest_strain, under + (summary.added_strain if summary else 0))
+    summary = None
+    if step.is_followed(frame.strain):
+        summary = frame.engine.summary(function, context, step.after(frame.strain), tuple(ambient))
+    frame.holds_under &= strain.alike(step, frame.strain, summary.holds_under if summary else 0)
     return summary, slots
 
 
@@ -158,7 +182,9 @@ def _has_sink(values: list[Value]) -> bool:
 
 
 def _keeping(before: Value, after: Value) -> Value:
-    """A changed object, with the types that its summary had no reason to keep."""
+    """A changed object, with the types and fields that its summary had no reason to keep."""
+    if before.fields and not before.is_tainted and after.shape is Shape.UNKNOWN:
+        after = holding(after, {**before.fields, **(after.fields or {})}, after.rest, after.size)
     return (
         replace(after, referents=before.referents) if len(before.referents) > len(after.referents) else after
     )

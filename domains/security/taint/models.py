@@ -26,7 +26,6 @@ _NAMES_KINDS = (
     "only",
     "marked",
     "harms",
-    "provided",
     "sink",
 )
 

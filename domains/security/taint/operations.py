@@ -331,5 +331,6 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "instance": reflection.instance,
     "checked-fields": reflection.checked_fields,
     "render": rendering.render_escaped,
+    "render-page": rendering.render_page,
     "render-raw": rendering.render_raw,
 }

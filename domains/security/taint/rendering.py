@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from msgspec.structs import replace
-
 from contract.code import ir
 from contract.code.language import language_named
 from domains.security.taint import containers
 from domains.security.taint.frame import Frame
-from domains.security.taint.hits import add_hit
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.referents import ModuleRef
 from domains.security.taint.schema import Flow
@@ -16,17 +13,17 @@ from domains.security.taint.values import EMPTY_MAPPING, HOLE, UNKNOWN, Value, w
 
 
 def render_escaped(
-    frame: Frame, flow: Flow, call: Invocation, name: Value | None, *contexts: Value | None
+    frame: Frame, _flow: Flow, call: Invocation, name: Value | None, *contexts: Value | None
 ) -> Value:
-    """With `provided`, a setting elsewhere in the project can turn the escaping off."""
-    context = _context(contexts)
-    render(frame, name or UNKNOWN, context, call.at, escapes=True)
-    if flow.provided:
-        outer, frame.hits = frame.hits, {}
-        render(frame, name or UNKNOWN, context, call.at, escapes=False)
-        found, frame.hits = frame.hits, outer
-        for hit in found.values():
-            add_hit(outer, replace(hit, provided=flow.provided))
+    render(frame, name or UNKNOWN, _context(contexts), call.at, escapes=True)
+    return UNKNOWN
+
+
+def render_page(
+    frame: Frame, _flow: Flow, call: Invocation, name: Value | None, *contexts: Value | None
+) -> Value:
+    """Through a framework, whose escaping a setting elsewhere in the project can turn off."""
+    render(frame, name or UNKNOWN, _context(contexts), call.at, escapes=frame.engine.escapes_pages)
     return UNKNOWN
 
 

@@ -83,7 +83,7 @@ class _Run:
         self, name: str, root: Callable[[Interpreter], None], in_class: ClassRef | None = None
     ) -> None:
         frame = self._engine.frame(self._path, in_class=in_class)
-        frame.hits = self.hits
+        frame.hits, frame.is_declarative = self.hits, in_class is not None
         self._engine.memo.begin_root()
         try:
             with deep_stack():

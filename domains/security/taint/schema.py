@@ -142,7 +142,6 @@ class Flow(Row):
     passing: list[Argument] = []
     operation: str | None = None
     using: list[Argument] = []
-    provided: str | None = None
     located: bool = False
     many: bool = False
     under: list[str] = []

@@ -2,46 +2,90 @@
 
 Intricate contexts beget more of them, without end in a recursion. So each call adds to the strain of the
 chain that leads to it. Under more strain the arguments lose their detail, and at last the call is not
-followed. A taint that is handed on plainly adds none, so it is followed to any depth.
+followed. An attack that is handed on plainly adds none, so it is followed to any depth.
 """
 
 from __future__ import annotations
 
-from typing import Final
+import functools
+from typing import Final, NamedTuple
 
 from contract.code import ir
+from domains.security.taint.catalog import Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.referents import FunctionRef
+from domains.security.taint.taints import Taint
+from domains.security.taint.values import Value
 
-COARSE: Final = 12
-_MOST = 14
+# A library has many ways in, and its inner functions are mostly public too.
+FROM_SURFACE: Final = 7
 # A glance asks only what a function stores. It has a short range of its own, so that it ends in no cycle.
 GLANCE: Final = 100
-_MOST_IN_GLANCE = GLANCE + 3
-# A library has many ways in, and its inner functions are mostly public too.
-FROM_SURFACE: Final = 5
 
+_WITHOUT_TAINT = 7
+_COARSE = 13
+_MOST = 14
+_MOST_IN_GLANCE = GLANCE + 1
 _OF_DETOUR = 6
-_WITHOUT_TAINT = 3
+_OF_LESSER_TAINT = 3
+_ATTACKS = ("input", "browser", "parameter")
+
+# A set of strains has a bit for each.
+ANY: Final = (2 << _MOST) - 1
 
 
-def is_coarse(strain: int) -> bool:
-    return COARSE < strain < GLANCE
+class Step(NamedTuple):
+    """What a call does to the strain. It `adds` None if it hands on no taint."""
+
+    adds: int | None
+    is_plain: bool
+    is_start: bool = False
+
+    def after(self, strain: int) -> int:
+        if self.is_start:
+            return strain
+        if strain >= _COARSE:
+            return strain + 1
+        if self.adds is not None:
+            return min(strain + self.adds, _COARSE)
+        # The callee is followed by itself too, so there is little to learn far down. Few levels serve all.
+        return _WITHOUT_TAINT if strain < _WITHOUT_TAINT else _COARSE
+
+    def is_coarse(self, strain: int) -> bool:
+        return not self.is_plain and _COARSE <= self.after(strain) < GLANCE
+
+    def is_followed(self, strain: int) -> bool:
+        return self.after(strain) <= (_MOST_IN_GLANCE if strain >= GLANCE else _MOST)
 
 
-def is_bearable(strain: int) -> bool:
-    return strain <= (_MOST_IN_GLANCE if strain >= GLANCE else _MOST)
+def of_call(
+    frame: Frame, callee: FunctionRef, values: list[Value], taints: list[Taint], is_plain: bool
+) -> Step:
+    if frame.function is None and not frame.is_lookup:
+        return Step(0, is_plain, is_start=True)
+    is_detour = _is_recursive(frame, callee) or _leaves_own_code(frame, callee)
+    has_request = any([isinstance(r, Api) and r.gives_input for value in values for r in value.referents])
+    if not taints and not has_request:
+        return Step(None, is_plain)
+    if is_detour:
+        return Step(_OF_DETOUR, is_plain)
+    injection = frame.kinds.injection
+    if has_request or any([taint.label in _ATTACKS and taint.live & injection for taint in taints]):
+        return Step(0 if is_plain else 1, is_plain)
+    return Step(1 if is_plain else _OF_LESSER_TAINT, is_plain)
 
 
-def of_call(frame: Frame, callee: FunctionRef, is_tainted: bool, is_plain: bool) -> int:
-    if frame.strain > COARSE:
-        return frame.strain + 1
-    if _is_recursive(frame, callee) or _leaves_own_code(frame, callee):
-        return min(frame.strain + _OF_DETOUR, COARSE + 1)
-    if is_tainted:
-        return frame.strain if is_plain else frame.strain + 1
-    # The callee is followed by itself too, so with no taint in hand there is little to learn far down.
-    return frame.strain + _WITHOUT_TAINT
+@functools.cache
+def alike(step: Step, strain: int, callee_holds_under: int) -> int:
+    """The strains on a caller under which this call would come out just as it has under `strain`."""
+
+    def is_alike(other: int) -> bool:
+        if not (step.is_followed(strain) and step.is_followed(other)):
+            return step.is_followed(strain) == step.is_followed(other)
+        is_same_context = step.is_coarse(strain) == step.is_coarse(other)
+        return is_same_context and bool(callee_holds_under >> step.after(other) & 1)
+
+    return sum(1 << other for other in range(_MOST + 1) if is_alike(other))
 
 
 def _leaves_own_code(frame: Frame, callee: FunctionRef) -> bool:

@@ -73,8 +73,8 @@ class Summary(NamedTuple):
     proofs: dict[int, Proof]
     returns: bool
     set_globals: dict[str, Value]
-    # The most that the calls under it add to its own strain.
-    added_strain: int
+    # The set of strains under which it is the same.
+    holds_under: int
 
 
 def context_of(values: list[Value], ambient: Collection[Value] = ()) -> tuple[Context, list[Taint]]:
@@ -94,8 +94,8 @@ def coarse_context_of(values: list[Value], kinds: Kinds) -> tuple[Context, list[
 
 
 def is_plain(context: Context, slots: list[Taint]) -> bool:
-    """Whether it hands on a taint, and little else."""
-    return 0 < len(slots) <= _MOST_PARTS_IF_PLAIN - sum([_parts(sketch) for sketch in context if sketch])
+    """Whether it has few taints and few parts."""
+    return len(slots) <= _MOST_PARTS_IF_PLAIN - sum([_parts(sketch) for sketch in context if sketch])
 
 
 def _parts(sketch: Sketch) -> int:
@@ -237,9 +237,7 @@ class CallSite(NamedTuple):
         trace = Step(outer.trace, self.path, self.at, self.note, taint.trace)
         joined = Taint(taint.label, taint.live | outer.live & BUILT_HERE, taint.guesses, outer.slot, trace)
         caller = inner.caller or ((self.path, self.at) if self._is_at_fault(inner, taint, outer) else None)
-        return Hit(
-            inner.kind, inner.path, inner.at, joined, inner.entry, inner.provided, caller, inner.depth + 1
-        )
+        return Hit(inner.kind, inner.path, inner.at, joined, inner.entry, caller, inner.depth + 1)
 
     def _is_at_fault(self, hit: Hit, inner: Taint, outer: Taint) -> bool:
         """Whether the callee merely wraps the sink, and it is this call that makes it dangerous."""

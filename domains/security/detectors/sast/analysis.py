@@ -20,7 +20,7 @@ from domains.security.program import program_of, public_files
 from domains.security.settings import SecuritySettings
 from domains.security.taint import roots
 from domains.security.taint.engine import Engine
-from domains.security.taint.hits import ENTRY, Hit
+from domains.security.taint.hits import ENTRY, PAGES_UNESCAPED, SEEMING_ENTRY, Hit
 from domains.security.taint.models import Models, load_models
 
 
@@ -34,10 +34,12 @@ class _Followed(msgspec.Struct, array_like=True, gc=False):
 
     @classmethod
     def of(cls, engine: Engine, hits: list[Hit], skips: list[Skip]) -> _Followed:
-        entries = [hit for hit in hits if hit.kind == ENTRY]
+        entries = [hit for hit in hits if hit.kind in (ENTRY, SEEMING_ENTRY)]
         served = sorted({file_of(hit.path) for hit in entries})
-        surely_served = sorted({file_of(hit.path) for hit in entries if not hit.provided})
-        evidence = [evidence_of(hit, engine.project.places) for hit in hits if hit.kind != ENTRY]
+        surely_served = sorted({file_of(hit.path) for hit in entries if hit.kind == ENTRY})
+        evidence = [
+            evidence_of(hit, engine.project.places) for hit in hits if hit.kind not in (ENTRY, SEEMING_ENTRY)
+        ]
         quoted = [
             step.place.path for found in evidence for step in (found, found.entry, *found.trace) if step
         ]
@@ -53,7 +55,24 @@ def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -
     queries = queries_of(rules)
     models = _models_for(queries, settings)
     program = program_of(target)
-    engine = Engine(program, models)
+    followed = _follow(Engine(program, models), models, queries, settings)
+    evidence = _evidence_in(followed, target)
+    if any(found.kind == PAGES_UNESCAPED for found in evidence):
+        followed = _follow(Engine(program, models, escapes_pages=False), models, queries, settings)
+        evidence = _evidence_in(followed, target)
+    served = {path for each in followed for path in each.served}
+    skips = [skip for each in followed for skip in each.skips]
+    return Outcome(
+        list(matches_of(evidence, queries, served, target.files)),
+        sorted(program.outlines),
+        sorted({*program.skips, *skips}),
+    )
+
+
+def _follow(
+    engine: Engine, models: Models, queries: list[Query], settings: SecuritySettings
+) -> list[_Followed]:
+    program = engine.program
 
     def prepare(paths: list[str]) -> Engine:
         # Loaded before the workers start, so that they inherit them.
@@ -62,24 +81,20 @@ def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -
             program.own_resolver(language.name)
         return engine
 
-    with recalling(
-        program, "sast", [[query.rule.pattern for query in queries], *map(Path.read_bytes, settings.models)]
-    ) as recall:
+    interests = [list(query.interests()) for query in queries]
+    basis = [interests, engine.escapes_pages, *map(Path.read_bytes, settings.models)]
+    with recalling(program, "sast", basis) as recall:
         paths = sorted([*program.outlines, *program.embedded])
         followed = recall.each(_from_all_code, prepare, paths, _Followed, "Following values")
-        served = {path for each in followed for path in each.served}
         surely_served = {path for each in followed for path in each.surely_served}
         public = public_files(program, surely_served, settings.library)
-        followed += recall.each(_from_public_functions, prepare, public, _Followed, "Following values")
-    evidence = [
+        return followed + recall.each(_from_public_functions, prepare, public, _Followed, "Following values")
+
+
+def _evidence_in(followed: list[_Followed], target: Target) -> list[Evidence]:
+    return [
         found for each in followed if each.evidence for found in each.evidence.open(target, list[Evidence])
     ]
-    skips = [skip for each in followed for skip in each.skips]
-    return Outcome(
-        list(matches_of(evidence, queries, served, target.files)),
-        sorted(program.outlines),
-        sorted({*program.skips, *skips}),
-    )
 
 
 def _models_for(queries: list[Query], settings: SecuritySettings) -> Models:

@@ -40,7 +40,6 @@ class Evidence(NamedTuple):
     source: Site | None = None
     trace: tuple[Step, ...] = ()
     entry: Step | None = None
-    provided: str | None = None
     caller: Site | None = None
 
     @property
@@ -51,7 +50,7 @@ class Evidence(NamedTuple):
 def evidence_of(hit: Hit, places: Places) -> Evidence:
     sink = _site(places, hit.path, hit.at)
     if hit.taint is None:
-        return Evidence(hit.kind, sink, provided=hit.provided)
+        return Evidence(hit.kind, sink)
     taken = [step for step in steps(hit.taint.trace) if step.at]
     if len(taken) > 2 * _STEPS_AT_EACH_END:
         taken = taken[:_STEPS_AT_EACH_END] + taken[-_STEPS_AT_EACH_END:]
@@ -66,7 +65,6 @@ def evidence_of(hit: Hit, places: Places) -> Evidence:
         _site(places, taken[0].path, taken[0].at) if taken else sink,
         tuple(next(same_line) for _, same_line in by_line),
         Step(places.first_line(hit.entry.path, hit.entry.at), hit.entry.note) if hit.entry else None,
-        hit.provided,
         _site(places, *hit.caller) if hit.caller else None,
     )
 
@@ -82,16 +80,11 @@ def _site(places: Places, path: str, at: ir.Span) -> Site:
 def matches_of(
     evidence: list[Evidence], queries: list[Query], served: set[str], files: Mapping[str, SourceFile]
 ) -> Iterator[Match]:
-    kinds_found = {found.kind for found in evidence}
     callers: dict[Place, set[Site | None]] = collections.defaultdict(set)
     for found in evidence:
         callers[found.place].add(found.caller)
     for query in queries:
-        wanted = [
-            found
-            for found in evidence
-            if query.wants(found.kind, found.label) and found.provided in (None, *kinds_found)
-        ]
+        wanted = [found for found in evidence if query.wants(found.kind, found.label)]
         if not query.pattern.in_examples:
             wanted = [
                 found for found in wanted if purpose_of(files[found.place.path]) != Purpose.ILLUSTRATION
