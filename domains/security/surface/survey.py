@@ -9,7 +9,8 @@ from contract.target import Target
 from domains.security.program import program_of
 from domains.security.settings import SecuritySettings
 from domains.security.surface.defaults import Defaults
-from domains.security.surface.endpoints import Endpoint, Endpoints
+from domains.security.surface.endpoint import Endpoint
+from domains.security.surface.registrations import Registrations
 from domains.security.surface.routes import Route, Surface
 from domains.security.surface.trace import Trace
 from domains.security.surface.tracing import Tracer
@@ -37,8 +38,8 @@ def surface_of(target: Target, settings: SecuritySettings) -> Surface:
         known = Globals(engine, assemble)
         views = Views(known)
         defaults = Defaults(known, views)
-        endpoints, tracer = Endpoints(known, views, defaults), Tracer(known, views, defaults)
-        for endpoint in endpoints.find():
+        registrations, tracer = Registrations(known, views, defaults), Tracer(known, views, defaults)
+        for endpoint in registrations.find():
             try:
                 routes.append(_route(endpoint, tracer.trace(endpoint), views, defaults, engine, settings))
             except (TooMuchWorkError, RecursionError):
@@ -52,7 +53,7 @@ def surface_of(target: Target, settings: SecuritySettings) -> Surface:
         if route.trace.is_cut_short
     ]
     routes.sort(key=lambda route: (route.site, route.path or "", route.methods))
-    unresolved = sorted(endpoints.unresolved, key=lambda each: each.site)
+    unresolved = sorted(registrations.unresolved, key=lambda each: each.site)
     return Surface(routes, unresolved, paths, sorted(set(skips)), engine.project.places)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from domains.security.surface.checks import NOTHING_PROVED, Checks, Fault, Form, Guard, Proof, Site, proves
 from domains.security.surface.defaults import Defaults
-from domains.security.surface.endpoints import Endpoint
+from domains.security.surface.endpoint import Endpoint
 from domains.security.surface.leads import last_name
 from domains.security.surface.routers import Stage
 from domains.security.surface.trace import Column, Operation, Source, Trace, comes_from
@@ -170,6 +170,8 @@ class Tracer:
             if endpoint.decorators:
                 handler = calls.decorated(walk, handler.routines[0], *endpoint.decorators)
             walk.call(handler, stages.handler_arguments(walk, function, walk.style))
+            walk.proved = walk.trace.on_entry
+            walk.note_unread_guards()
             walk.trace.settle_reads()
 
         if endpoint.view:

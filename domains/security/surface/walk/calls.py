@@ -246,7 +246,6 @@ def _enter_handler(walk: Walk, routine: Routine, function: FunctionRef, argument
         if earlier <= proofs:
             return result
     walk.trace.on_entry = on_all([walk.proved, walk.trace.on_entry]) if walk.handler_runs else walk.proved
-    walk.note_unread_guards()
     walk.in_handler, walk.handler_depth = True, len(walk.stack)
     result = _enter(walk, routine, function, arguments)
     walk.in_handler, walk.handler_depth = False, 0

@@ -1,29 +1,27 @@
-"""Turn what was registered, and what frameworks find by convention, into handlers with their guards."""
+"""Turn what the wiring registered into handlers with their paths and guards."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 
 from contract.code import ir
 from domains.security.surface.checks import Form, Guard, Site
+from domains.security.surface.conventions import Conventions
 from domains.security.surface.defaults import Defaults
-from domains.security.surface.leads import last_name, may_be_view
+from domains.security.surface.endpoint import Endpoint
+from domains.security.surface.leads import last_name
 from domains.security.surface.routers import Routers, Stage, joined, named_options, scope_of
 from domains.security.surface.routes import Unresolved
-from domains.security.surface.trace import Action
 from domains.security.surface.views import Views
 from domains.security.surface.walk.globals import Globals, class_of
-from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Routine, Scope
+from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Routine
 from domains.security.surface.wiring import Registration, making_of
 from domains.security.taint import values
 from domains.security.taint.catalog import Api
-from domains.security.taint.entries import convention_for
-from domains.security.taint.referents import ClassRef, FunctionRef, Instance, Registrar
+from domains.security.taint.referents import ClassRef, FunctionRef, Registrar
 from domains.security.taint.schema import Entry
 from domains.security.taint.statements import Interpreter
-from domains.security.taint.values import Value
 
 _ROUTED_FOLDER = re.compile(
     r"(?:^|.*/)(?:app|pages|routes|functions)(|/.*?)(?:/(?:route|page|index|\+[\w.]+))?\.\w+$"
@@ -32,40 +30,14 @@ _OUT_OF_SIGHT = "its handler is not code of this project, or is worked out at ru
 _GROUP = re.compile(r"/\([^/]*\)")
 
 
-@dataclass(slots=True)
-class Endpoint:
-    """One handler as it is registered. With an `action`, a library provides the handler of the `view`."""
-
-    style: str
-    site: Site
-    name: str
-    handler: Meaning = UNKNOWN
-    path: str | None = None
-    methods: tuple[str, ...] = ()
-    router: Site | None = None
-    stages: list[Stage] = field(default_factory=list)
-    misplaced: list[Stage] = field(default_factory=list)
-    # The decorators that the registered function has, where they are not simply all of its own.
-    decorators: tuple[list[ir.Expression], Scope] | None = None
-    view: ClassRef | None = None
-    action: Action | None = None
-    picks_record: bool = False
-    # What the registration calls a handler that has no name of its own.
-    alias: str = ""
-    has_reply_schema: bool = False
-
-    @property
-    def function(self) -> FunctionRef | None:
-        return self.handler.routines[0].innermost.function if self.handler.routines else None
-
-
-class Endpoints:
+class Registrations:
     def __init__(self, known: Globals, views: Views, defaults: Defaults) -> None:
         self._globals = known
         self._engine = known.engine
         self._views = views
         self._defaults = defaults
         self._routers = Routers(known)
+        self._conventions = Conventions(known, views, self._routers)
         self.unresolved: list[Unresolved] = []
 
     def find(self) -> list[Endpoint]:
@@ -82,10 +54,10 @@ class Endpoints:
         taken: set[object] = {each.function for each in found} | {
             each.view for each in found if each.path and not each.function
         }
-        found += self._by_convention(taken)
+        found += self._conventions.find(taken)
         served = [each for each in found if each.view and not each.function]
-        found = [each for endpoint in found for each in self._in_heirs(endpoint, served)]
-        return [each for endpoint in found for each in self._of_view(endpoint)]
+        found = [each for endpoint in found for each in self._conventions.in_heirs(endpoint, served)]
+        return [each for endpoint in found for each in self._conventions.of_view(endpoint)]
 
     def _routing(self) -> list[Registration]:
         """One registration for each call and handler, preferring those whose router is known."""
@@ -379,116 +351,6 @@ class Endpoints:
             endpoint.path = joined(f"/{prefix.lstrip('/')}", endpoint.path or "")
         elif endpoint.function and self._routers.is_mounted(Site(view.path, view.definition.at)):
             endpoint.path = f"{endpoint.function.function.name}/"
-
-    def _by_convention(self, taken: set[object]) -> Iterator[Endpoint]:
-        views: list[ClassRef] = []
-        for path in self._engine.sources:
-            module = self._engine.unit(path)[0]
-            frame = self._engine.frame(path, is_lookup=True)
-            views += [
-                own
-                for each in module.classes
-                if may_be_view(each, self._engine.clues[frame.language.name])
-                and self._is_view(own := ClassRef(path, each))
-            ]
-            for definition in module.functions:
-                function = FunctionRef(path, definition)
-                if definition.nested or function in taken:
-                    continue
-                convention = convention_for(frame, function)
-                is_route = convention and "no-route" not in self._engine.vocabulary(path).of_name(
-                    f"%style.{convention.style}"
-                )
-                if convention and convention.takes:
-                    yield from self._by_signature(function, convention.style)
-                elif convention and is_route and convention.certain and not convention.bases:
-                    handler = Meaning(routines=(Routine(function),))
-                    yield Endpoint(convention.style, Site(path, definition.at), definition.symbol, handler)
-        inherited = {ancestor for own in views for ancestor in self._views.ancestors(own)[1:]}
-        for own in views:
-            site = Site(own.path, own.definition.at)
-            is_used = self._routers.is_mounted(site) or self._globals.decoration_of(own.path, own.definition)
-            if own not in taken and (is_used or own not in inherited):
-                position = self._routers.position(None, site, "" if self._routers.is_mounted(site) else None)
-                yield Endpoint(
-                    self._style_of(own), site, "", path=position.path, stages=position.stages, view=own
-                )
-
-    def _by_signature(self, function: FunctionRef, style: str) -> Iterator[Endpoint]:
-        """Helpers take a request too, so only a method that is named for a method of HTTP is a route."""
-        definition, own = function.function, self._engine.classes.owner_of(function)
-        method = self._engine.vocabulary(function.path).methods.get(definition.name)
-        if method and own and definition.name[0].islower():
-            handler, path = Meaning(routines=(Routine(function),)), self._views.protection(own).prefix
-            yield Endpoint(
-                style,
-                Site(function.path, definition.at),
-                definition.symbol,
-                handler,
-                path or None,
-                (method,),
-                view=own,
-            )
-
-    def _in_heirs(self, endpoint: Endpoint, served: list[Endpoint]) -> list[Endpoint]:
-        """A handler that a mixin or a base registers is served by each view that inherits it."""
-        own, function = endpoint.view, endpoint.function
-        if own is None or function is None or endpoint.path is not None:
-            return [endpoint]
-        name = function.function.name
-        return [
-            replace(
-                endpoint,
-                view=each.view,
-                site=each.site,
-                name=f"{each.view.definition.name}.{name}",
-                path=joined(each.path, f"{name}/"),
-            )
-            for each in served
-            if each.view
-            and own in self._views.ancestors(each.view)[1:]
-            and self._views.method(each.view, name) == function
-        ] or [endpoint]
-
-    def _is_view(self, own: ClassRef) -> bool:
-        return bool(self._style_of(own)) or "view" in self._views.sorts(own)
-
-    def _style_of(self, own: ClassRef) -> str:
-        """The style of the first convention that the class's library bases fit."""
-        catalog = self._engine.unit(own.path)[2]
-        types = list(self._engine.classes.library_types(Value(referents=(Instance(own),))))
-        for convention in catalog.conventions if types else ():
-            if any(api.is_a(catalog.api(base)) for base in convention.bases for api in types):
-                return convention.style
-        return ""
-
-    def _of_view(self, endpoint: Endpoint) -> Iterator[Endpoint]:
-        """An endpoint for each handler of a class."""
-        own = endpoint.view
-        if own is None or endpoint.function:
-            yield endpoint
-            return
-        vocabulary, site = self._engine.vocabulary(own.path), Site(own.path, own.definition.at)
-        for name, handler in self._views.handlers(own):
-            picks_record = "picks-record" in vocabulary.of_name(name)
-            is_in_set = endpoint.path and self._routers.is_mounted(site)
-            each = replace(
-                endpoint,
-                site=site,
-                name=f"{own.definition.name}.{name}",
-                path=joined(endpoint.path, "<pk>/") if picks_record and is_in_set else endpoint.path,
-                methods=(vocabulary.methods[name],) if name in vocabulary.methods else (),
-            )
-            if isinstance(handler, Action):
-                each.action, each.picks_record = (
-                    handler,
-                    picks_record or "picks-record" in self._views.sorts(own),
-                )
-            else:
-                each.handler = Meaning(routines=(Routine(handler),))
-                is_own = self._engine.classes.owner_of(handler) == own
-                each.site = Site(handler.path, handler.function.at) if is_own else site
-            yield each
 
 
 def _first_text(frame: Interpreter, call: ir.Call) -> str | None:

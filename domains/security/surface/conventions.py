@@ -1,0 +1,136 @@
+"""Find the handlers that no call registers: by their names, their signatures or their classes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from domains.security.surface.checks import Site
+from domains.security.surface.endpoint import Endpoint
+from domains.security.surface.leads import may_be_view
+from domains.security.surface.routers import Routers, joined
+from domains.security.surface.trace import Action
+from domains.security.surface.views import Views
+from domains.security.surface.walk.globals import Globals
+from domains.security.surface.walk.meanings import Meaning, Routine
+from domains.security.taint.entries import convention_for
+from domains.security.taint.referents import ClassRef, FunctionRef, Instance
+from domains.security.taint.values import Value
+
+
+class Conventions:
+    def __init__(self, known: Globals, views: Views, routers: Routers) -> None:
+        self._globals = known
+        self._engine = known.engine
+        self._views = views
+        self._routers = routers
+
+    def find(self, taken: set[object]) -> Iterator[Endpoint]:
+        views: list[ClassRef] = []
+        for path in self._engine.sources:
+            module = self._engine.unit(path)[0]
+            frame = self._engine.frame(path, is_lookup=True)
+            views += [
+                own
+                for each in module.classes
+                if may_be_view(each, self._engine.clues[frame.language.name])
+                and self._is_view(own := ClassRef(path, each))
+            ]
+            for definition in module.functions:
+                function = FunctionRef(path, definition)
+                if definition.nested or function in taken:
+                    continue
+                convention = convention_for(frame, function)
+                is_route = convention and "no-route" not in self._engine.vocabulary(path).of_name(
+                    f"%style.{convention.style}"
+                )
+                if convention and convention.takes:
+                    yield from self._by_signature(function, convention.style)
+                elif convention and is_route and convention.certain and not convention.bases:
+                    handler = Meaning(routines=(Routine(function),))
+                    yield Endpoint(convention.style, Site(path, definition.at), definition.symbol, handler)
+        inherited = {ancestor for own in views for ancestor in self._views.ancestors(own)[1:]}
+        for own in views:
+            site = Site(own.path, own.definition.at)
+            is_used = self._routers.is_mounted(site) or self._globals.decoration_of(own.path, own.definition)
+            if own not in taken and (is_used or own not in inherited):
+                position = self._routers.position(None, site, "" if self._routers.is_mounted(site) else None)
+                yield Endpoint(
+                    self._style_of(own), site, "", path=position.path, stages=position.stages, view=own
+                )
+
+    def _by_signature(self, function: FunctionRef, style: str) -> Iterator[Endpoint]:
+        """Helpers take a request too, so only a method that is named for a method of HTTP is a route."""
+        definition, own = function.function, self._engine.classes.owner_of(function)
+        method = self._engine.vocabulary(function.path).methods.get(definition.name)
+        if method and own and definition.name[0].islower():
+            handler, path = Meaning(routines=(Routine(function),)), self._views.protection(own).prefix
+            yield Endpoint(
+                style,
+                Site(function.path, definition.at),
+                definition.symbol,
+                handler,
+                path or None,
+                (method,),
+                view=own,
+            )
+
+    def in_heirs(self, endpoint: Endpoint, served: list[Endpoint]) -> list[Endpoint]:
+        """A handler that a mixin or a base registers is served by each view that inherits it."""
+        own, function = endpoint.view, endpoint.function
+        if own is None or function is None or endpoint.path is not None:
+            return [endpoint]
+        name = function.function.name
+        return [
+            replace(
+                endpoint,
+                view=each.view,
+                site=each.site,
+                name=f"{each.view.definition.name}.{name}",
+                path=joined(each.path, f"{name}/"),
+            )
+            for each in served
+            if each.view
+            and own in self._views.ancestors(each.view)[1:]
+            and self._views.method(each.view, name) == function
+        ] or [endpoint]
+
+    def _is_view(self, own: ClassRef) -> bool:
+        return bool(self._style_of(own)) or "view" in self._views.sorts(own)
+
+    def _style_of(self, own: ClassRef) -> str:
+        """The style of the first convention that the class's library bases fit."""
+        catalog = self._engine.unit(own.path)[2]
+        types = list(self._engine.classes.library_types(Value(referents=(Instance(own),))))
+        for convention in catalog.conventions if types else ():
+            if any(api.is_a(catalog.api(base)) for base in convention.bases for api in types):
+                return convention.style
+        return ""
+
+    def of_view(self, endpoint: Endpoint) -> Iterator[Endpoint]:
+        """An endpoint for each handler of a class."""
+        own = endpoint.view
+        if own is None or endpoint.function:
+            yield endpoint
+            return
+        vocabulary, site = self._engine.vocabulary(own.path), Site(own.path, own.definition.at)
+        for name, handler in self._views.handlers(own):
+            picks_record = "picks-record" in vocabulary.of_name(name)
+            is_in_set = endpoint.path and self._routers.is_mounted(site)
+            each = replace(
+                endpoint,
+                site=site,
+                name=f"{own.definition.name}.{name}",
+                path=joined(endpoint.path, "<pk>/") if picks_record and is_in_set else endpoint.path,
+                methods=(vocabulary.methods[name],) if name in vocabulary.methods else (),
+            )
+            if isinstance(handler, Action):
+                each.action, each.picks_record = (
+                    handler,
+                    picks_record or "picks-record" in self._views.sorts(own),
+                )
+            else:
+                each.handler = Meaning(routines=(Routine(handler),))
+                is_own = self._engine.classes.owner_of(handler) == own
+                each.site = Site(handler.path, handler.function.at) if is_own else site
+            yield each
