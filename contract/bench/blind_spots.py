@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from pydantic import ValidationError
 
-from contract.bench.meter import Meter, Row, Square, State, model_meter_key, shipped_meter_file
+from contract.bench.meter import Meter, Row, Square, State, model_meters, shipped_meter_file
 from contract.bench.taxonomy import ANY, classes_file, load_taxonomy
 from contract.discovery import Domain
 from contract.project import Project
@@ -86,11 +86,9 @@ def _kind_of(square: Square, running: Collection[str]) -> BlindSpotKind | None:
 
 def _meter_of_model(scan: Scan, domain: Domain) -> Meter | None:
     """What the bench has measured here, of this very model."""
-    if not (scan.options.llm and scan.options.llm.model):
-        return None
-    key = model_meter_key(domain, scan.options.llm.model.identity)
-    stored = scan.target.cache.get_many([key])
-    return _parse(stored[key]) if stored else None
+    model = scan.options.llm.model if scan.options.llm and scan.options.use_cache else None
+    stored = model_meters(domain).get_many([model.identity]) if model else {}
+    return next(map(_parse, stored.values()), None)
 
 
 def _shipped_meter(domain: Domain) -> Meter | None:

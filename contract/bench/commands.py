@@ -15,7 +15,7 @@ from contract.bench.baseline import Baseline, load_baseline
 from contract.bench.conformance import Conformance, check_suite
 from contract.bench.corpus import Label
 from contract.bench.critic import Critique, criticise
-from contract.bench.meter import Meter, model_meter_key
+from contract.bench.meter import Meter, model_meters
 from contract.bench.metering import Pairs, distinct_pairs, make_meter
 from contract.bench.recommendations import Recommendations
 from contract.bench.records import artifacts_of, committed_records, outdated, write_records
@@ -35,7 +35,6 @@ from contract.reports.formats import ListingFormat
 from contract.reports.page import Page
 from contract.reports.schemas import DIALECT
 from contract.scan.cache import cache_folder, create_cache_folder
-from contract.scan.context import open_cache
 from contract.scan.run import Report
 
 Result = TypeVar("Result", bound=BaseModel)
@@ -168,8 +167,7 @@ def _credit_model(suite: Suite, results: Sequence[CellResult]) -> None:
     request = suite.request
     if suite.llm and suite.llm.model and not (request.is_narrowed or request.corpus or request.project):
         meter = make_meter(suite, distinct_pairs(suite, results))
-        key = model_meter_key(suite.domain, suite.llm.model.identity)
-        open_cache(suite.project).put_many({key: meter.model_dump_json().encode()})
+        model_meters(suite.domain).put_many({suite.llm.model.identity: meter.model_dump_json().encode()})
 
 
 def _keep(card: Scorecard, artifacts: Path | None) -> None:

@@ -8,7 +8,8 @@ from pydantic import ConfigDict, Field
 
 from contract.bench.taxonomy import taxonomy_folder
 from contract.datafiles import DataModel, is_absent
-from contract.discovery import Domain
+from contract.discovery import INSTALLATION, Domain
+from contract.scan.cache import Cache, cache_folder, installation_digest
 
 MIN_PAIRS = 5
 
@@ -58,6 +59,7 @@ def shipped_meter_file(domain: Domain) -> Path:
     return taxonomy_folder(domain) / "coverage.json"
 
 
-def model_meter_key(domain: Domain, model: str) -> str:
-    """Where `audit-bench run --llm` leaves a model's meter. It is in the cache, so new prompts outdate it."""
-    return f"meter:{domain.name}:{model}"
+def model_meters(domain: Domain) -> Cache:
+    """Where `audit-bench run --llm` leaves each model's meter, by its identity. New prompts outdate them."""
+    code = installation_digest(INSTALLATION / "contract", domain.folder)
+    return Cache(cache_folder(), f"meters {domain.name} {code}")

@@ -102,7 +102,9 @@ class Scoping:
             (piece for ring in self._reach.rings(subjects, STEPS) for piece in ring),
             SCOPE_TOKENS,
         )
-        first, *more = dict.fromkeys(entry.title for entry in draft.entries)
+        first, *more = dict.fromkeys(
+            entry.title for entry in sorted(draft.entries, key=lambda e: -e.reachability.rank)
+        )
         title = f"{prefix}{first}"[:100] + (f" and {len(more)} more" if more else "")
         changes_state = any(map(self._writers.written_by, draft.pieces))
         return Scope(

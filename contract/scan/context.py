@@ -75,7 +75,7 @@ def prepare(
     if records is None:
         records = load_records(project, with_baseline=options.use_baseline)
     settings = project.configuration.settings
-    cache = open_cache(project) if options.use_cache else Cache()
+    cache = _open_cache(project) if options.use_cache else Cache()
     include = {*settings.include, *options.include}
     inventory = take_inventory(scope, settings.exclude, include, cache, snapshot, before)
     workers = Workers(options.jobs or default_jobs())
@@ -86,6 +86,6 @@ def prepare(
     return Scan(project, scope, options, inventory, target, records)
 
 
-def open_cache(project: Project) -> Cache:
+def _open_cache(project: Project) -> Cache:
     code = [INSTALLATION / "contract", INSTALLATION / "taxonomy"]
     return Cache(cache_folder(), installation_digest(*code, *(domain.folder for domain in project.domains)))
