@@ -58,7 +58,8 @@ def measure_under(ledger: str, suite: Suite, options: Options) -> Measurement:
     """The team's code goes first: it is the smoke test, which spares a broken ledger the bench."""
     try:
         project = _governed_by(ledger, suite)
-        own = scan(Scope(project.root), options, project=project)
+        others = (name for name, detector in project.detectors.items() if detector.domain != DOMAIN)
+        own = scan(Scope(project.root), replace(options, skip=[*options.skip, *others]), project=project)
         for run in own.runs:
             if run.state == DetectorState.FAILED:
                 remedy = f"mend that, or go without it: --skip {run.detector}"

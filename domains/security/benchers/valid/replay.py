@@ -63,7 +63,7 @@ def _check_call(manifest: Manifest, clones: Clones, options: Options) -> None:
     """A wrong call must not go into the log as the hook's failure."""
     for repository in manifest.negatives:
         clones.need(repository)
-    detectors = [detector.name for domain in discover() for detector in domain.detectors]
+    detectors = [name for domain in discover() for name in domain.detector_names]
     if unknown := next((name for name in options.skip if name not in detectors), None):
         raise ConfigurationError(f'--skip: unknown detector "{unknown}"; {suggest(unknown, detectors)}')
 
