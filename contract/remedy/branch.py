@@ -50,7 +50,7 @@ class SharedBranch:
     def edits(self, task: Task) -> list[str]:
         """What is uncommitted in the task's scope."""
         self.look()
-        return within(self.watch.dirty, task.writes)
+        return self._own(task, self.watch.dirty)
 
     def freeze(self, task: Task) -> tuple[str, str]:
         """HEAD, and a commit of HEAD with the task's scope as it is on disk."""
@@ -61,7 +61,7 @@ class SharedBranch:
         """Does nothing on another branch, whose files are not the task's."""
         if self._worktree.branch() != self._record.branch:
             return None
-        return self._worktree.set_aside(within(self._worktree.dirty(), task.writes), f"{task.id}: {reason}")
+        return self._worktree.set_aside(self._own(task, self._worktree.dirty()), f"{task.id}: {reason}")
 
     def commit(self, task: Task, gated: str, save: Callable[[], None]) -> bool:
         """Commit what passed the gate, unless something on which that rested has changed since."""
@@ -72,9 +72,12 @@ class SharedBranch:
         save()
         self._worktree.advance(self._record.branch, parent, commit)
         self._record.head = commit
-        self._worktree.unstage(within(self.watch.dirty, task.writes))
+        self._worktree.unstage(self._own(task, self.watch.dirty))
         self._on_commit(self._worktree.changed(parent, commit))
         return True
+
+    def _own(self, task: Task, edits: Sequence[str]) -> list[str]:
+        return self._record.progress[task.id].own(edits, task.writes)
 
 
 def _message(task: Task) -> str:

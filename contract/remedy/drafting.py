@@ -77,9 +77,12 @@ def _task(group: list[Finding], result: ScanResult, program: Program, settings: 
     flaws = tuple(Flaw(id=finding.id, rule=finding.rule, path=finding.place.path) for finding in group)
     resources = [name for name, scope in settings.resources.items() if within(writes | reads, scope)]
     advice = dict.fromkeys(f"{finding.why}\n{finding.fix}" for finding in group)
+    particulars = dict.fromkeys(finding.message for finding in group if finding.message != finding.title)
     return Task(
         id=f"{_slug(first.rule)}-{first.id[:8]}",
-        outcome="\n\n".join([f"Fix {first.rule} in {first.symbol or first.place.path}", *advice]),
+        outcome="\n\n".join(
+            [f"Fix {first.rule} in {first.symbol or first.place.path}", *particulars, *advice]
+        ),
         writes=tuple(sorted(writes)),
         reads=tuple(sorted(reads)),
         resources=(*resources, *(["packages"] if partners else [])),

@@ -140,7 +140,7 @@ class Orchestrator:
             await self._recheck(task)
             return
         self._require_a_free_hand(task)
-        progress.holds_scope = True
+        progress.holds_scope, progress.ignored = True, self._worktree.ignored(task.writes)
         try:
             while True:
                 move, reason = next_move(progress.turns, self._checker.settings.attempts)
@@ -219,8 +219,9 @@ class Orchestrator:
         progress = self._record.progress[name]
         self._frontier.hand_back(name)
         progress.note, progress.reconciled = reason, False
-        # Where no worker was spent, another try costs nothing.
-        progress.basis = self._basis(self._plan.by_id[name]) if progress.turns or progress.alone else ""
+        # The next run tries again unless a worker has had its whole say.
+        was_tried = not progress.turns[-1].broke_off if progress.turns else progress.alone
+        progress.basis = self._basis(self._plan.by_id[name]) if was_tried else ""
         self._say(f"{name}: handed back: {reason.splitlines()[0]}")
 
     def _reopen(self) -> None:

@@ -1,5 +1,6 @@
 """What a run has done so far. It is kept in git's own folder, which no checkout or clone can fill."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -8,6 +9,7 @@ import msgspec
 from contract.errors import ConfigurationError
 from contract.remedy.frontier import State
 from contract.remedy.recovery import Turn
+from contract.remedy.scopes import within
 from contract.saving import save
 
 Stored = TypeVar("Stored", bound=msgspec.Struct)
@@ -21,6 +23,8 @@ class Progress(msgspec.Struct):
     """What it is doing, or why it was handed back."""
     alone: bool = False
     holds_scope: bool = False
+    ignored: list[str] = []
+    """What git ignored in its scope as it began. That is the user's, whatever a worker does to .gitignore."""
     commit: str | None = None
     """Set just before the branch moves to it, so that a kill between the two loses nothing."""
     checks: list[str] = []
@@ -28,6 +32,9 @@ class Progress(msgspec.Struct):
     turns: list[Turn] = []
     basis: str = ""
     """A digest of all that it was tried with. Until that changes, trying again would show nothing new."""
+
+    def own(self, edits: Sequence[str], scope: Sequence[str]) -> list[str]:
+        return sorted(set(within(edits, scope)).difference(within(edits, self.ignored)))
 
 
 class Evidence(msgspec.Struct, frozen=True):

@@ -21,6 +21,8 @@ class Turn(msgspec.Struct, frozen=True, kw_only=True):
     learnt: tuple[str, ...] = ()
     boundary: str = ""
     """Why the worker cannot go on within its bounds."""
+    broke_off: bool = False
+    """The worker crashed or hung, which says nothing of the task."""
     kept: str | None = None
     """The commit that holds its edits."""
 

@@ -7,7 +7,6 @@ from contract.remedy.frontier import State
 from contract.remedy.job import Job
 from contract.remedy.plan import Plan, Task
 from contract.remedy.record import Progress, Record, store
-from contract.remedy.scopes import within
 from contract.remedy.worktree import Worktree, signature
 
 
@@ -35,7 +34,8 @@ def open_record(job: Job, plan: Plan, again: Collection[str], *, restart: bool) 
         )
     fill_in(record, plan, trusting=not restart)
     for name in again:
-        record.progress[name] = Progress(holds_scope=record.progress[name].holds_scope)
+        if not record.progress[name].holds_scope:
+            record.progress[name] = Progress()
     return record
 
 
@@ -62,14 +62,14 @@ def recover(job: Job, plan: Plan, record: Record, say: Callable[[str], None]) ->
             progress.state, progress.note = State.PASSED, ""
         elif progress.state == State.RUNNING or progress.holds_scope:
             progress.state, progress.note, progress.commit = State.WAITING, "", None
-            if progress.holds_scope and (kept := _clear_scope(worktree, task, last_seen)):
+            if progress.holds_scope and (kept := _clear_scope(worktree, task, progress, last_seen)):
                 say(f"{name}: its half-done edits are set aside in {kept[:12]}")
         progress.holds_scope = False
     store(job.record_file, record)
 
 
-def _clear_scope(worktree: Worktree, task: Task, last_seen: int) -> str | None:
+def _clear_scope(worktree: Worktree, task: Task, progress: Progress, last_seen: int) -> str | None:
     """What was written after the run had died is a person's work, and stays."""
-    written = {path: signature(worktree.root / path) for path in within(worktree.dirty(), task.writes)}
+    written = {path: signature(worktree.root / path) for path in progress.own(worktree.dirty(), task.writes)}
     workers = [path for path, stamp in written.items() if stamp is None or stamp[0] <= last_seen]
     return worktree.set_aside(workers, f"{task.id}: interrupted")

@@ -73,7 +73,7 @@ def loosenings(result: ScanResult, changed: Sequence[str] = ()) -> Iterator[str]
 
 def gaps(result: ScanResult) -> Iterator[str]:
     open_gaps = (gap for gap in result.report.manifest.coverage.gaps if not gap.waiver)
-    return (f"the scan is incomplete: {gap.reason} {gap.remedy}" for gap in open_gaps)
+    return (f"the scan is incomplete: {gap.reason.rstrip('.')}. {gap.remedy}" for gap in open_gaps)
 
 
 def regressions(before: ScanResult, result: ScanResult) -> Iterator[str]:

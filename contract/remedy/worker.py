@@ -55,4 +55,9 @@ async def take_turn(checker: Checker, task: Task, move: Move, turns: Sequence[Tu
     if finished.problem:
         boundaries.append(f"the worker {finished.account}")
     learnt = [text for kind, text in remarks if kind == "LEARNT"]
-    return Turn(move=move, learnt=tuple(learnt[-MAX_REMARKS:]), boundary=next(iter(boundaries), ""))
+    return Turn(
+        move=move,
+        learnt=tuple(learnt[-MAX_REMARKS:]),
+        boundary=next(iter(boundaries), ""),
+        broke_off=bool(finished.problem),
+    )

@@ -72,6 +72,18 @@ class Worktree:
         rows = self._git("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
         return sorted({self._from_root(row[3:]) for row in rows.split("\0")[:-1]})
 
+    def ignored(self, scope: Sequence[str]) -> list[str]:
+        command = (
+            "status",
+            "--porcelain",
+            "-z",
+            "--ignored=matching",
+            "--untracked-files=all",
+            "--no-renames",
+        )
+        rows = self._for_paths(command, scope).split("\0")
+        return [self._from_root(row[3:]) for row in rows if row.startswith("!!")]
+
     def changed(self, earlier: str, later: str) -> list[str]:
         names = self._git("diff-tree", "-r", "-z", "--name-only", earlier, later)
         return [self._from_root(name) for name in names.split("\0")[:-1]]

@@ -40,4 +40,5 @@ def riskiest_areas(
 
 
 def _is_product(path: str) -> bool:
-    return role_by_path(path) != "test" and not path.endswith((".md", ".rst"))
+    is_prose = path.endswith((".md", ".rst")) or path.startswith(".audit/plans/")
+    return role_by_path(path) != "test" and not is_prose

@@ -5,9 +5,11 @@ import tomllib
 
 import jsonschema
 import pytest
+from typer.testing import CliRunner
 
 from contract.remedy.pointers import freshness_hash
 from contract.reports.schemas import json_schema
+from gate import app
 
 ROUTES = """
     from flask import Flask, request
@@ -169,3 +171,29 @@ def test_commands_of_a_plan_are_shown_and_confirmed_once_and_again_when_they_cha
     team.plan("a", checks={"lint": "touch $STAGE/ran \x1b[2K"})
     assert "$ touch $STAGE/ran \\x1b[2K" in team.fix("run").stderr
     assert not (team.stage / "ran").exists()
+
+
+def test_task_for_a_lockfile_also_writes_its_manifest_and_passes_on_an_upgrade(team, tmp_path):
+    versions = [{"type": "SEMVER", "events": [{"introduced": "0"}, {"fixed": "2.0.0"}]}]
+    affected = [{"package": {"ecosystem": "npm", "name": "pad"}, "ranges": versions}]
+    advisory = {"id": "TEST-1", "modified": "2024-01-01T00:00:00Z", "summary": "Bad", "affected": affected}
+    (tmp_path / "osv").mkdir()
+    (tmp_path / "osv/TEST-1.json").write_text(json.dumps(advisory))
+    assert CliRunner().invoke(app, ["advisories", "update", f"--from={tmp_path / 'osv'}"]).exit_code == 0
+    manifest = {"dependencies": {"pad": "1.0.0"}}
+    lock = {"lockfileVersion": 3, "packages": {"": manifest, "node_modules/pad": {"version": "1.0.0"}}}
+    team.project.commit({"package.json": json.dumps(manifest), "package-lock.json": json.dumps(lock)})
+    team.project.scan_flags = []
+    task = team.draft()["package-lock.json"]
+    assert (task["writes"], task["resources"]) == (["package-lock.json", "package.json"], ["packages"])
+    assert "2.0.0" in task["outcome"]
+    team.script(task["id"], "for f in *.json; do sed s/1.0.0/2.0.0/g $f > $STAGE/f; cat $STAGE/f > $f; done")
+    team.run()
+    assert team.commits()[-1].split() == task["writes"]
+
+
+def test_plan_in_the_manual_is_valid(team, pytestconfig):
+    manual = (pytestconfig.rootpath / "docs/fix.md").read_text()
+    example = manual.split("```toml\n")[2].partition("```")[0]
+    team.project.write({".audit/plans/fix.toml": example})
+    assert team.status()["storage"]["note"] == "needs search"

@@ -56,6 +56,8 @@ def test_failure_blocks_only_its_dependents(team):
     status = team.run(ends=1)
     assert (status["b"]["note"], status["acceptance"]) == ("blocked by a", "waiting")
     assert team.commits() == ["c.txt", "d.txt"]
+    team.script("a", "echo done > a.txt")
+    team.run()
 
 
 def test_workers_write_on_the_current_branch_with_no_worktree_or_branch_of_their_own(team):
@@ -93,6 +95,16 @@ def test_work_that_a_stray_worker_destroys_can_be_had_back(team):
     team.script("a", "git checkout README.md; echo done > a.txt")
     assert team.run()["strays"] == ["README.md"]
     assert team.git("show", "refs/audit-fix/kept@{1}:README.md") == "Mine"
+
+
+@pytest.mark.parametrize("ending", [0, 1])
+def test_ignored_file_of_the_user_is_neither_committed_nor_removed_when_a_worker_unhides_it(team, ending):
+    team.project.commit({"web/.gitignore": "local/\n"}).write({"web/local/mine.txt": "Mine"})
+    team.plan(team.task("a", writes=["a.txt", "web"]))
+    team.script("a", f"rm web/.gitignore; echo done > a.txt; exit {ending}")
+    team.run(ends=ending)
+    assert (team.root / "web/local/mine.txt").read_text() == "Mine"
+    assert team.git("ls-files", "web/local") == ""
 
 
 def test_project_in_a_subfolder_with_odd_names_deletions_and_a_borrowed_folder(team, monkeypatch):
