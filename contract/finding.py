@@ -44,6 +44,11 @@ class Place:
     end_line: int
     end_column: int
 
+    @property
+    def is_address(self) -> bool:
+        """Whether it is on a server, where lines mean nothing."""
+        return "://" in self.path
+
     def overlaps(self, other: "Place") -> bool:
         return self == other or (
             self.path == other.path

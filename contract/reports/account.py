@@ -71,8 +71,8 @@ def coverage_rows(manifest: Manifest, limit: int | None) -> Iterator[tuple[str, 
     for kind, label in _SKIP_LABELS.items():
         skips = [f"{skip.path}: {skip.reason}" for skip in coverage.skips if skip.kind == kind]
         yield from ((label, text) for text in shorten(skips, limit))
-    for detector in manifest.detectors:
-        yield from (("Note", text) for text in shorten(list(detector.notes), limit))
+    for notes in dict.fromkeys(detector.notes for detector in manifest.detectors):
+        yield from (("Note", text) for text in shorten(list(notes), limit))
     waived = [f"{gap.reason} (waived: {gap.waiver})" for gap in coverage.gaps if gap.waiver]
     yield from (("Waived", text) for text in shorten(waived, limit))
 

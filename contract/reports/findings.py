@@ -47,6 +47,8 @@ class FindingWriter:
 
     def where(self, place: Place) -> str:
         """From the current folder if that is near, so that the terminal can open it."""
+        if place.is_address:
+            return place.path
         root, here = self.result.project.root, Path.cwd()
         is_near = root.is_relative_to(here) or here.is_relative_to(root)
         return f"{os.path.relpath(root / place.path, here) if is_near else place.path}:{place.line}"
@@ -66,7 +68,8 @@ class FindingWriter:
     def _occurrence(self, finding: Finding) -> None:
         self.page.gap()
         symbol = f" in {finding.symbol}" if finding.symbol else ""
-        self.page.line("  ", (f"{self.where(finding.place)}:{finding.place.column}", Style.PLACE), symbol)
+        column = "" if finding.place.is_address else f":{finding.place.column}"
+        self.page.line("  ", (self.where(finding.place) + column, Style.PLACE), symbol)
         if finding.message != finding.title:
             self.page.paragraph("  ", finding.message)
         self._excerpt(finding.place, SEVERITY_STYLES[finding.severity])

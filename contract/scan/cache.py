@@ -30,6 +30,10 @@ def content_digest(data: bytes) -> str:
 def cache_folder() -> Path:
     if chosen := os.environ.get("AUDIT_CACHE_DIR"):
         return Path(chosen).absolute()
+    return default_cache_folder()
+
+
+def default_cache_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("audit-platform", appauthor=False)

@@ -88,4 +88,6 @@ def prepare(
 
 def _open_cache(project: Project) -> Cache:
     code = [INSTALLATION / "contract", INSTALLATION / "taxonomy"]
-    return Cache(cache_folder(), installation_digest(*code, *(domain.folder for domain in project.domains)))
+    # To ask for a domain, whose outcomes are not kept anyway, must not cost the others their cache.
+    code += (domain.folder for domain in project.domains if not domain.is_on_request)
+    return Cache(cache_folder(), installation_digest(*code))

@@ -68,7 +68,11 @@ def unread_code(scan: Scan, runs: Sequence[Run], paths: Iterable[str]) -> list[s
 def _skips(scan: Scan, runs: Sequence[Run]) -> list[Skip]:
     """Leaves out the files that are left out for their role, since those are counted instead."""
     reported = (skip for run in runs for skip in run.outcome.skips if skip.kind != SkipKind.LEFT_OUT)
-    distinct = {(skip.path, skip.kind): skip for skip in (*sorted(reported), *scan.inventory.skips)}
+    # A file is a gap once, but may go unchecked in several respects.
+    distinct = {
+        (skip.path, skip.kind, skip.kind == SkipKind.NOT_CHECKED and skip.reason): skip
+        for skip in (*sorted(reported), *scan.inventory.skips)
+    }
     requested = {skip for run in runs if scan.is_requested(run.detector) for skip in run.outcome.skips}
     return sorted(
         skip

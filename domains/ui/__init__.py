@@ -1,0 +1,1 @@
+"""Accessibility: hold web pages to WCAG 2.2 at levels A and AA."""

@@ -1,0 +1,1 @@
+"""Run axe-core on each page."""

@@ -1,0 +1,1 @@
+"""Drive each page with the keyboard."""

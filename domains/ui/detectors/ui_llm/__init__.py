@@ -1,0 +1,1 @@
+"""Ask a model what markup means to a person."""

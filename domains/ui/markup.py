@@ -1,0 +1,34 @@
+"""Mark each start tag of a page with its number, so that an element in the browser leads back to its line."""
+
+from html.parser import HTMLParser
+from itertools import accumulate
+
+from contract.finding import Place
+
+MARK = "data-audit-tag"
+
+
+class MarkedPage(HTMLParser):
+    def __init__(self, path: str, text: str) -> None:
+        super().__init__()
+        self._path, self._text = path, text
+        self._name_ends: list[tuple[int, int]] = []
+        self.places: list[Place] = []
+        self.feed(text)
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        line, column = self.getpos()
+        *earlier, last = (self.get_starttag_text() or "").split("\n")
+        end_column = len(last) + (0 if earlier else column) + 1
+        self.places.append(Place(self._path, line, column + 1, line + len(earlier), end_column))
+        self._name_ends.append((line, column + len(tag) + 1))
+
+    @property
+    def marked(self) -> str:
+        starts = [0, *accumulate(len(line) + 1 for line in self._text.split("\n"))]
+        pieces, done = [], 0
+        for number, (line_number, column) in enumerate(self._name_ends):
+            offset = starts[line_number - 1] + column
+            pieces += [self._text[done:offset], f' {MARK}="{number}"']
+            done = offset
+        return "".join([*pieces, self._text[done:]])
