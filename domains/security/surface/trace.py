@@ -281,4 +281,4 @@ class Trace:
                 if origin.record and origin.record.action is Action.READ:
                     sendings.setdefault(origin.record, []).append(reply.proved)
         for operation, paths in sendings.items():
-            operation.is_sent, operation.proved = True, on_all(paths)
+            operation.is_sent, operation.proved = True, operation.proved | on_all(paths)
