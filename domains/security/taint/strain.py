@@ -18,7 +18,7 @@ from domains.security.taint.taints import Taint
 from domains.security.taint.values import Value
 
 # A library has many ways in, and its inner functions are mostly public too.
-FROM_SURFACE: Final = 7
+FROM_SURFACE: Final = 6
 # A glance asks only what a function stores. It has a short range of its own, so that it ends in no cycle.
 GLANCE: Final = 100
 
