@@ -50,7 +50,7 @@ def catch_up(state: State, path: str | None, backfill: int | None, checkpoint: C
                 if not next(rollout.records(cursor.offset), None):
                     break
                 checkpoint()
-            state.problem = ""
+            state.problem = "the rollout's last line is unfinished" if cursor.offset < rollout.size else ""
     except RolloutError as error:
         state.problem = str(error)
         if cursor.source:

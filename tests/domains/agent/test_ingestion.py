@@ -77,6 +77,16 @@ def test_broken_rollout_reduces_coverage_for_good_and_replays_nothing(codex, mon
     assert codex.project.command("scan", "--with=agent").exit_code == 3
 
 
+def test_torn_last_line_is_a_gap_until_it_is_finished(codex):
+    codex.say("Thinking.")
+    line = codex.reasoning(*codex.numbered([1]))
+    codex.append(line[:-1])
+    assert "last line is unfinished" in codex.send("Stop")
+    codex.append(line[-1:])
+    codex.send()
+    assert (codex.read(), codex.status()["coverage"]) == (codex.numbered([1]), "complete")
+
+
 def test_record_that_is_written_twice_counts_once_but_a_repeated_thought_twice(codex):
     codex.append(codex.reasoning("Thinking.") * 2)
     codex.say("Thinking.")
