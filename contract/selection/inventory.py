@@ -12,7 +12,7 @@ from contract.scan.cache import Cache, content_digest
 from contract.selection.languages import language_of
 from contract.selection.listing import Listing, list_files, spelled_out
 from contract.selection.probes import Probe, probe_blobs, probe_files
-from contract.selection.roles import is_compiled, role_by_path
+from contract.selection.roles import is_compiled, perl_test_folders, role_by_path
 from contract.selection.scope import Scope, is_under
 from contract.selection.snapshots import Snapshot
 from contract.target import Role, SourceFile
@@ -69,6 +69,7 @@ def take_inventory(
         probes = probe_blobs(scope.root, snapshot, paths, cache)
     earlier = before.files if before else {}
     files, states = {}, []
+    test_folders = () if "test" in include else _unnamed(perl_test_folders(probes), scope)
     for path, probe in probes.items():
         role = _role(path, probe, scope, include)
         if (
@@ -78,6 +79,8 @@ def take_inventory(
             and path not in scope.paths
         ):
             role = "generated"
+        if role == "source" and path.startswith(test_folders):
+            role = "test"
         if role != "source" and path in earlier:
             role = "source" if earlier[path].role == "source" else role
         file = files[path] = SourceFile(path, probe.language, role, probe.size, probe.digest)
@@ -111,6 +114,13 @@ def _role(path: str, probe: Probe, scope: Scope, include: Collection[str]) -> Ro
         if role != "source" and role not in include:
             return role
     return "source"
+
+
+def _unnamed(folders: Iterable[str], scope: Scope) -> tuple[str, ...]:
+    """The folders in which the user has named nothing."""
+    return tuple(
+        folder for folder in folders if not any(f"{path}/".startswith(folder) for path in scope.paths)
+    )
 
 
 def _resolve(root: Path, link: str) -> str | None:

@@ -1,7 +1,7 @@
 """Tell a project's own source from its tests and from vendored, generated and minified code."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from contract.target import Role
 
@@ -29,6 +29,16 @@ _BY_PATH: dict[Role, str] = {
     """,
 }
 _PATH_PATTERNS = {role: re.compile(rf"/(?:{pattern})", re.VERBOSE) for role, pattern in _BY_PATH.items()}
+# Where a framework routes by file, these folders are steps of an address, whatever they are called.
+_ROUTE_FOLDERS = re.compile(
+    r"""
+        (?<=/app/)(?!.*node_modules/).+/(?=(route|page)\.[jt]sx?$)
+        | (?<=/routes/).+/(?=\+[\w.]+$)
+        | (?<=/pages/api/)(?!.*__).+/
+    """,
+    re.VERBOSE,
+)
+_PERL_TEST = re.compile(r"((?:.*/)?x?t/).*\.t")
 _GENERATED_HEADER = re.compile(
     rb"^[ \t]*(#|//|/?\*).*(@generated\b|generated.*do not (edit|modify))", re.IGNORECASE | re.MULTILINE
 )
@@ -41,8 +51,15 @@ _TERMS = re.compile(rb"licen[cs]e|copyright|\(c\)", re.IGNORECASE)
 
 
 def role_by_path(path: str) -> Role:
-    rooted = f"/{path}"
+    rooted = _ROUTE_FOLDERS.sub("", f"/{path}", count=1)
     return next((role for role, pattern in _PATH_PATTERNS.items() if pattern.search(rooted)), "source")
+
+
+def perl_test_folders(paths: Iterable[str]) -> tuple[str, ...]:
+    """The name `t` alone says too little, so such a folder must hold a `.t` script."""
+    return tuple(
+        {found[1] for path in paths if path.endswith(".t") and (found := _PERL_TEST.fullmatch(path))}
+    )
 
 
 def is_compiled(path: str, paths: Container[str]) -> bool:

@@ -125,6 +125,20 @@ def test_code_that_is_not_the_projects_own_is_left_out_and_counted(project):
     assert project.coverage()["left_out"] == {"test": 3, "generated": 2, "minified": 1, "vendored": 1}
 
 
+def test_a_folder_named_t_holds_tests_only_if_perl_scripts_lie_in_it(project):
+    flaw(project.write({"audit.toml": "", "t/core/basic.t": "ok(1);"}), "app.py", "t/lib/a.py", "web/t/a.py")
+    assert project.flawed_files() == ["app.py", "web/t/a.py"]
+    assert project.flawed_files("t/lib") == ["t/lib/a.py"]
+    assert project.flawed_files("--include=test") == ["app.py", "t/lib/a.py", "web/t/a.py"]
+
+
+def test_the_folders_of_a_route_are_no_role(project):
+    routes = ["app/api/test/route.ts", "pages/api/vendor/pay.ts", "src/routes/dist/+server.ts"]
+    others = ["app/api/test/route.test.ts", "e2e/app/a/route.ts", "pages/api/__tests__/pay.ts"]
+    project.write(dict.fromkeys(routes + others, "export const GET = () => 1"))
+    assert project.coverage()["left_out"] == {"test": len(others)}
+
+
 def test_named_tests_are_source(project):
     flaw(project.write({"audit.toml": ""}), "tests/app/a.py", "tests/test_a.py")
     assert project.flawed_files("tests/app") == ["tests/app/a.py"]

@@ -104,6 +104,12 @@ def test_the_keys_of_tests_are_quiet(project):
     assert found(project, {"tests/fixtures/server.key": "\n".join(KEY_LINES)}) == []
 
 
+def test_the_keys_of_perl_style_tests_are_quiet(project):
+    key = "\n".join(KEY_LINES)
+    files = {"t/tls.t": "ok(1);", "t/certs/server.key": key, "conf/t/server.key": key}
+    assert found(project, files) == [("conf/t/server.key", 1, "private-key")]
+
+
 def test_a_token_with_a_telling_name_is_one_finding(project):
     assert found(project, {"app.py": f'API_KEY = "{GITHUB}"'}) == [("app.py", 1, "provider-token")]
 
