@@ -19,6 +19,7 @@ from contract.scan.detection import Run, secret_places
 from contract.scan.manifest import Manifest
 from contract.scan.masking import Mask
 from contract.scan.options import Options
+from contract.scan.stack import with_room
 from contract.scan.stages import run_stages
 from contract.scan.verdict import Verdict
 from contract.selection.scope import Scope
@@ -69,7 +70,7 @@ def scan(
 
 def carry_out(context: Scan) -> ScanResult:
     events: list[dict[str, Any]] = []
-    slots = run_stages(pipeline.STAGES, context, events)
+    slots = with_room(lambda: run_stages(pipeline.STAGES, context, events))
     llm = slots[pipeline.LLM]
     own = {"scan": [{"run_id": llm.scan_id, **event} for event in events]} if llm else {}
     report = Report(

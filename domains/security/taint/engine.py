@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
 
 from contract.code import ir
 from contract.code.language import Language
@@ -22,11 +21,11 @@ from domains.security.taint.summaries import Context, Summary, context_of
 from domains.security.taint.values import UNKNOWN, Value, join_all
 
 
-class _Shared(NamedTuple):
-    """A summary that was made `under` one strain, and would be the same under others."""
+class _Call:
+    """A function in one context. It stands for them in keys, since a context is slow to hash."""
 
-    under: int
-    holds_under: int
+    # For each summary that others can share, the strain that it was made under and those that it holds under.
+    shared: tuple[tuple[int, int], ...] = ()
 
 
 class Engine:
@@ -41,7 +40,7 @@ class Engine:
         self.classes = Classes(self)
         # If set, it is told of each handler that is registered, and the handler is not followed.
         self.observer: Callable[[Registrar, Value], None] | None = None
-        self._shared: dict[Hashable, list[_Shared]] = {}
+        self._calls: dict[Hashable, _Call] = {}
         self._units: dict[str, tuple[ir.Module, Language, Catalog]] = {}
 
     def unit(self, path: str) -> tuple[ir.Module, Language, Catalog]:
@@ -65,14 +64,15 @@ class Engine:
         self, function: FunctionRef, context: Context, under: int, ambient: tuple[str, ...] = ()
     ) -> Summary | None:
         """None where the call is recursive, or too deep. `under` is the strain on the call."""
-        call = function.function, context, ambient
-        for shared in self._shared.get(call, ()):
-            if shared.holds_under >> under & 1:
-                key = call, shared.under
-                return self.memo.get(key, summarise, self, function, context, shared.under, ambient)
+        call = self._calls.setdefault((function.function, context, ambient), _Call())
+        for made_under, holds_under in call.shared:
+            if holds_under >> under & 1:
+                return self.memo.get(
+                    (call, made_under), summarise, self, function, context, made_under, ambient
+                )
         summary = self.memo.get((call, under), summarise, self, function, context, under, ambient)
         if summary and summary.holds_under >> under & 1 and self.memo.is_free_of_cycles((call, under)):
-            self._shared.setdefault(call, []).append(_Shared(under, summary.holds_under))
+            call.shared += ((under, summary.holds_under),)
         return summary
 
     def general_summary(self, function: FunctionRef) -> Summary | None:
