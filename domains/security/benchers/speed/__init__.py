@@ -1,0 +1,1 @@
+"""Time the gate beside its peers."""

@@ -1,0 +1,150 @@
+"""Give the gate and each peer the same jobs, one after another, on a copy of a project."""
+
+import json
+import os
+import random
+import shutil
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from contract.errors import ConfigurationError, ExitCode
+from contract.git import Repository, find_git, without_locators
+from contract.scan.context import prepare
+from contract.scan.options import Options
+from contract.scan.run import Report
+from contract.scan.workers import default_jobs
+from contract.selection.scope import Scope, existing
+from contract.target import SourceFile, no_progress
+from domains.security.benchers.speed.peers import Peer, find_peers
+from domains.security.benchers.speed.results import Race, Timing
+from domains.security.benchers.speed.stopwatch import Reading, time_command
+from domains.security.detectors.deps.advisories.database import database_folder
+
+_SCRIPT_FUNCTION = "\nfunction {name}(value) {{\n  return value;\n}}\n"
+_ADDED_FUNCTION = {
+    "python": "\n\ndef {name}(value):\n    return value\n",
+    "javascript": _SCRIPT_FUNCTION,
+    "typescript": _SCRIPT_FUNCTION,
+}
+
+
+def run_race(
+    project: Path, scratch: Path, semgrep_rules: Path | None, skip: Sequence[str], edits: int
+) -> Race:
+    """Peers keep no cache, so the scan of an unchanged tree is set against their cold one."""
+    root = existing(project)
+    if not root.is_dir():
+        raise ConfigurationError(f"{project}: not a folder; name a project")
+    files = list(prepare(Scope(root), Options(skip=skip), no_progress).target.files.values())
+    languages = {file.language for file in files if file.language and file.role == "source"}
+    if not languages:
+        raise ConfigurationError(f"{project}: no source to scan; name a project")
+    peers, absent = find_peers(languages, semgrep_rules, scratch)
+    track = _Track(scratch, skip, absent)
+    track.lay_out(root, files)
+    cold, report = track.scan()
+    unchanged, _ = track.scan()
+    theirs = [Timing.of("cold", peer.name, [run]) for peer in peers if (run := track.peer(peer, "."))]
+    timings = [
+        Timing.of("cold", "scan", [cold], theirs),
+        *theirs,
+        Timing.of("unchanged", "scan", [unchanged], theirs),
+        *_after_edits(track, [peer for peer in peers if peer.name not in absent], files, edits),
+    ]
+    return Race(
+        project=project.absolute().name,
+        files=len(files),
+        cores=default_jobs(),
+        verdict=f"{report.verdict.status}: {report.verdict.summary}",
+        timings=tuple(timings),
+        absent=absent,
+    )
+
+
+def _after_edits(
+    track: "_Track", peers: Sequence[Peer], files: Sequence[SourceFile], edits: int
+) -> Iterator[Timing]:
+    """The gate answers for the whole project, and a peer for the edited file alone."""
+    editable = [f for f in files if f.language in _ADDED_FUNCTION and f.role == "source" and f.size]
+    if not edits or not editable:
+        return
+    runs: dict[str, list[Reading]] = defaultdict(list)
+    track.hook("SessionStart")
+    for file in random.Random(0).sample(editable, min(edits, len(editable))):
+        track.add_function(file, "added_before_scan")
+        runs["scan --since"].append(track.scan("--since=HEAD")[0])
+        track.add_function(file, "added_before_hook")
+        runs["hook"].append(track.hook("PostToolUse"))
+        for peer in peers:
+            if run := track.peer(peer, f"./{file.path}"):
+                runs[peer.name].append(run)
+    theirs = [Timing.of("edit", peer.name, runs[peer.name]) for peer in peers if runs[peer.name]]
+    yield from (Timing.of("edit", tool, runs[tool], theirs) for tool in ("scan --since", "hook"))
+    yield from theirs
+
+
+class _Track:
+    """A committed copy of the project, and a cache that starts empty."""
+
+    def __init__(self, scratch: Path, skip: Sequence[str], absent: dict[str, str]) -> None:
+        self._copy, self._cache, self._report = scratch / "project", scratch / "cache", scratch / "report"
+        self._flags = [f"--skip={name}" for name in skip]
+        self._absent = absent
+        # Semgrep would take its rules, and a login, from the environment.
+        self._environment = {
+            name: value
+            for name, value in without_locators(os.environ).items()
+            if not name.startswith("SEMGREP_") and name != "PYTHONDONTWRITEBYTECODE"
+        } | {"AUDIT_CACHE_DIR": str(self._cache)}
+
+    def lay_out(self, root: Path, files: Sequence[SourceFile]) -> None:
+        for file in files:
+            (self._copy / file.path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(root / file.path, self._copy / file.path, follow_symlinks=False)
+        (self._copy / ".git").mkdir()
+        git = Repository(find_git() or "git", self._copy)
+        git.run("--git-dir=.git", "init", "--template=")
+        git.run("add", "--all", "--force")
+        author = ("-c", "user.name=audit-bench", "-c", "user.email=audit-bench@localhost")
+        git.run(*author, "-c", "gc.auto=0", "commit", "--no-gpg-sign", "--message=Start")
+        self._cache.mkdir(mode=0o700)
+        if (advisories := database_folder()).is_dir():
+            (self._cache / advisories.name).symlink_to(advisories.absolute())
+
+    def add_function(self, file: SourceFile, name: str) -> None:
+        with (self._copy / file.path).open("a", encoding="utf-8") as stream:
+            stream.write(_ADDED_FUNCTION[file.language or ""].format(name=name))
+
+    def scan(self, *arguments: str) -> tuple[Reading, Report]:
+        self._report.unlink(missing_ok=True)
+        run = self._gate("scan", "--format=json", f"--output={self._report}", *arguments)
+        if not self._report.exists():
+            raise RuntimeError(f"the gate wrote no report: {_last_words(run)}")
+        return run, Report.model_validate_json(self._report.read_bytes())
+
+    def hook(self, event: str) -> Reading:
+        stdin = json.dumps({"hook_event_name": event, "session_id": "speed", "tool_name": "Edit"})
+        run = self._gate("hook", stdin=stdin)
+        if run.exit_code != ExitCode.PASSED:
+            raise RuntimeError(f"the hook failed: {_last_words(run)}")
+        return run
+
+    def peer(self, peer: Peer, target: str) -> Reading | None:
+        """A peer that fails is not timed: failing is quick. To all of them, exit 1 means findings."""
+        self._report.unlink(missing_ok=True)
+        run = time_command(peer.command(target, self._report), self._copy, self._environment)
+        if run.exit_code in (0, 1) and self._report.exists():
+            return run
+        self._absent[peer.name] = f"it failed on {target}: {_last_words(run)}"
+        return None
+
+    def _gate(self, *arguments: str, stdin: str = "") -> Reading:
+        # -P keeps the project's own modules off the path.
+        command = [sys.executable, "-P", "-c", "from gate import app; app()", *arguments, *self._flags]
+        return time_command(command, self._copy, self._environment, stdin)
+
+
+def _last_words(run: Reading) -> str:
+    return run.output.strip().rpartition("\n")[2] or f"exit code {run.exit_code}"
