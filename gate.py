@@ -9,6 +9,7 @@ from contract import commands
 from contract.changes.revisions import change_asked_for
 from contract.configuration import LeftOutRole
 from contract.console import explaining_failures, new_app, new_command
+from contract.errors import ConfigurationError
 from contract.ladder.arguments import Budget, ModelName, UsesLlm, llm_asked_for
 from contract.reports.formats import Format, ListingFormat, ReportFile
 from contract.scan.options import Options
@@ -82,6 +83,12 @@ def scan(
     artifacts: Annotated[
         Path | None, Option(metavar="DIR", help="Write the report, manifest and score here, as JSON.")
     ] = None,
+    repos: Annotated[
+        Path | None, Option(metavar="LIST", help="Scan each folder that this file names, and roll up.")
+    ] = None,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="For --repos: run on this Dask scheduler.")
+    ] = None,
     asked: With = None,
     own_domains: OwnDomains = None,
 ) -> None:
@@ -103,21 +110,32 @@ def scan(
             requests=parse_requests(asked),
             llm=llm_asked_for(llm or dry_run, model, budget, use_cache=not no_cache),
         )
+        if repos and (paths or also or options.llm):
+            raise ConfigurationError("--repos goes with none of PATH, --also and --llm; leave that out")
+        if cluster is not None and not repos:
+            raise ConfigurationError("--cluster spreads repositories over machines; give --repos too")
         paths, form = paths or [Path()], form or Format.for_file(output)
         change = change_asked_for(since, staged=staged, allow_new_suppressions=allow_new_suppressions)
         if dry_run:
             commands.preview_scan(paths, options, change, form=form, output=output, everything=everything)
             return
-        exit_code = commands.scan_and_report(
-            paths,
-            options,
-            change,
-            form=form,
-            output=output,
-            also=[ReportFile.parse(argument) for argument in also or ()],
-            artifacts=artifacts,
-            everything=everything,
-        )
+        if repos:
+            from contract.fleet.command import scan_repositories
+
+            exit_code = scan_repositories(
+                repos, options, change, scheduler=cluster, form=form, output=output, artifacts=artifacts
+            )
+        else:
+            exit_code = commands.scan_and_report(
+                paths,
+                options,
+                change,
+                form=form,
+                output=output,
+                also=[ReportFile.parse(argument) for argument in also or ()],
+                artifacts=artifacts,
+                everything=everything,
+            )
     raise Exit(exit_code)
 
 
@@ -395,7 +413,7 @@ def review(
 
 @app.command()
 def schema(
-    name: Annotated[str, Argument(help="report, finding, manifest, plan or security-score.")],
+    name: Annotated[str, Argument(help="report, finding, manifest, roll-up, plan or security-score.")],
     own_domains: OwnDomains = None,
 ) -> None:
     """Print the JSON Schema of a fix plan, or of something that a scan writes."""

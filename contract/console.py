@@ -46,11 +46,15 @@ def new_app(name: str, summary: str, group: type[TyperGroup] = TyperGroup) -> ty
 
     @app.callback(cls=group, help=summary)
     def _before_command(version: bool = option) -> None:
-        # A scan makes millions of lasting objects and few cycles, and at exit nothing needs collecting.
-        gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
-        atexit.register(gc.freeze)
+        collect_seldom()
 
     return app
+
+
+def collect_seldom() -> None:
+    """A scan makes millions of lasting objects and few cycles, and at exit nothing needs collecting."""
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
 
 @contextmanager

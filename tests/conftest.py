@@ -114,6 +114,15 @@ def project(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def cluster():
+    """A Dask scheduler on loopback, with two worker processes."""
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as running:
+        yield running
+
+
+@pytest.fixture
 def model(monkeypatch):
     """The model that `--llm` reaches. Set its `script`, and read what it has `seen`."""
     with ScriptedModel(monkeypatch) as server:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from contract.discovery import Domain
 from contract.errors import ConfigurationError, suggest
 from contract.finding import Finding
+from contract.fleet.roll_up import RollUp
 from contract.scan.manifest import Manifest
 from contract.scan.run import Report
 
@@ -20,7 +21,12 @@ def json_schema(name: str, domains: Iterable[Domain]) -> dict[str, Any]:
 
         # People write it, so what has a default may be left out.
         return {"$schema": DIALECT, **Plan.model_json_schema()}
-    models: dict[str, type[BaseModel]] = {"report": Report, "finding": Finding, "manifest": Manifest}
+    models: dict[str, type[BaseModel]] = {
+        "report": Report,
+        "finding": Finding,
+        "manifest": Manifest,
+        "roll-up": RollUp,
+    }
     models |= {f"{domain.name}-score": domain.formats.score for domain in domains if domain.formats.score}
     if name not in models:
         fix = suggest(name, [*models, "plan"])

@@ -31,6 +31,8 @@ def default_jobs() -> int:
 @dataclass(frozen=True, slots=True)
 class Workers:
     jobs: int = 1
+    min_items: int = 24
+    """Fewer are not worth a process, and are done in this one, unless a call says otherwise."""
 
     def map(
         self,
@@ -38,15 +40,15 @@ class Workers:
         shared: Shared,
         items: Iterable[Item],
         *,
-        min_items: int = 24,
+        min_items: int | None = None,
     ) -> Iterator[Result]:
         """Yield `function(shared, item)` in the order of the items.
 
         `shared` reaches each process once and lives for the whole map, so it can hold a memo.
-        Fewer than `min_items` are not worth a process, and are done in this one.
         """
         work = list(items)
-        if self.jobs == 1 or len(work) < max(min_items, 2) or _is_worker():
+        fewest = self.min_items if min_items is None else min_items
+        if self.jobs == 1 or len(work) < max(fewest, 2) or _is_worker():
             return (function(shared, item) for item in work)
         return _map_in_processes(function, shared, work, min(self.jobs, len(work)))
 
@@ -116,7 +118,7 @@ def _noticing_death() -> Iterator[None]:
         raise WorkerDiedError("a worker process died, perhaps for lack of memory; try --jobs 1") from None
 
 
-def leave_ending_to_parent() -> None:
+def _leave_ending_to_parent() -> None:
     """For a child process: it ignores Ctrl-C, and does not outlive a parent that is killed."""
     import threading
 
@@ -127,7 +129,7 @@ def leave_ending_to_parent() -> None:
 def _serve(pipe: "Connection", function: Callable[[Any, Any], Any], shared: object) -> None:
     import traceback
 
-    leave_ending_to_parent()
+    _leave_ending_to_parent()
     while True:
         chunk = pipe.recv()
         try:

@@ -1,7 +1,7 @@
 """What failed admission, and why."""
 
 from contract.bench.conformance import ADMISSION, Conformance
-from contract.bench.views.layout import write_heading, write_rows, write_verdict
+from contract.reports.layout import write_heading, write_rows, write_verdict
 from contract.reports.page import Page, Style
 from contract.wording import count
 

@@ -3,7 +3,7 @@
 from contract.bench.meter import MIN_PAIRS, Meter, Row, Square, State
 from contract.bench.scorecard import MIN_RECALL
 from contract.bench.taxonomy import ANY, OTHER
-from contract.bench.views.layout import write_heading, write_rows, write_table
+from contract.reports.layout import write_heading, write_rows, write_table
 from contract.reports.page import Page, Span, Style
 
 LEGEND = {

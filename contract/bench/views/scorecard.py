@@ -6,7 +6,7 @@ from contract.bench.attribution import Miss
 from contract.bench.rates import Rate
 from contract.bench.scorecard import Scorecard
 from contract.bench.sweep import Figures
-from contract.bench.views.layout import write_heading, write_rows, write_table, write_verdict
+from contract.reports.layout import write_heading, write_rows, write_table, write_verdict
 from contract.reports.page import Page, Span, Style
 from contract.wording import count
 

@@ -11,7 +11,7 @@ def published(pytestconfig):
     return lambda name: json.loads((pytestconfig.rootpath / f"docs/schemas/{name}.json").read_text())
 
 
-@pytest.mark.parametrize("name", ["report", "finding", "manifest", "security-score"])
+@pytest.mark.parametrize("name", ["report", "finding", "manifest", "roll-up", "security-score"])
 def test_published_schema_is_the_models(project, published, name):
     current = json.loads(project.run("schema", name).stdout)
     assert published(name) == current, f"run: audit-gate schema {name} > docs/schemas/{name}.json"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from contract.bench.views.layout import write_heading, write_rows, write_verdict
+from contract.reports.layout import write_heading, write_rows, write_verdict
 from contract.reports.page import Page, Style
 from contract.wording import count
 from domains.security.benchers.evolve.acceptance import Standing

@@ -4,11 +4,11 @@ from contract.bench.arguments import Corpus, Jobs, Listing, Project
 from contract.bench.commands import show
 from contract.bench.suite import Request, open_suite
 from contract.bench.sweep import sweep_in_full
-from contract.bench.views.layout import write_heading, write_rows, write_table
 from contract.console import explaining_failures, new_command
 from contract.errors import ConfigurationError
 from contract.finding import SEVERITY_NAMES
 from contract.reports.formats import ListingFormat
+from contract.reports.layout import write_heading, write_rows, write_table
 from contract.reports.page import Page
 from contract.wording import count
 from domains.security.benchers.score.separation import Cut, Separation, measure_separation

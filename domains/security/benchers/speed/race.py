@@ -20,7 +20,7 @@ from contract.target import SourceFile, no_progress
 from domains.security.benchers.speed.peers import Peer, find_peers
 from domains.security.benchers.speed.results import Race, Timing
 from domains.security.benchers.speed.stopwatch import Reading, time_command
-from domains.security.detectors.deps.advisories.database import database_folder
+from domains.security.detectors.deps.advisories.database import stored_folder
 
 _SCRIPT_FUNCTION = "\nfunction {name}(value) {{\n  return value;\n}}\n"
 _ADDED_FUNCTION = {
@@ -110,7 +110,7 @@ class _Track:
         author = ("-c", "user.name=audit-bench", "-c", "user.email=audit-bench@localhost")
         git.run(*author, "-c", "gc.auto=0", "commit", "--no-gpg-sign", "--message=Start")
         self._cache.mkdir(mode=0o700)
-        if (advisories := database_folder()).is_dir():
+        if (advisories := stored_folder()).is_dir():
             (self._cache / advisories.name).symlink_to(advisories.absolute())
 
     def add_function(self, file: SourceFile, name: str) -> None:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from contract.bench.views.layout import write_heading, write_rows, write_table
 from contract.datafiles import DataModel
+from contract.reports.layout import write_heading, write_rows, write_table
 from contract.reports.page import Page
 from contract.wording import count
 from domains.security.benchers.speed.stopwatch import Reading

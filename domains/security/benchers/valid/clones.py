@@ -34,13 +34,13 @@ class Clones:
     """The clones, bare or not, at `OWNER/NAME` under one folder."""
 
     def __init__(self, folder: Path, scratch: Path) -> None:
-        self._folder, self._scratch = folder, scratch
+        self.folder, self._scratch = folder, scratch
         self._opened: dict[str, Clone | None] = {}
 
     def find(self, repository: str) -> Clone | None:
         if repository not in self._opened:
             names = short_name(repository).split("/")
-            places = [self._folder]
+            places = [self.folder]
             for name in names:
                 places = [
                     inner
@@ -54,7 +54,7 @@ class Clones:
     def need(self, repository: str) -> Clone:
         if clone := self.find(repository):
             return clone
-        place = self._folder / short_name(repository)
+        place = self.folder / short_name(repository)
         raise ConfigurationError(f"{place}: no clone; make one: git clone https://{repository} {place}")
 
     def _borrow(self, source: Path) -> Clone:

@@ -1,5 +1,6 @@
 """Measure the push hook on real fixes and ordinary commits."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from contract.errors import ConfigurationError, ExitCode
 from contract.ladder.arguments import Budget, ModelName, llm_asked_for
 from contract.ladder.llm import choose_llm
 from contract.reports.formats import ListingFormat
+from contract.scan.executors import open_executor
 from contract.scan.options import Options
 from domains.security.benchers.valid import assembly, checking, view
 from domains.security.benchers.valid.catalog import make_catalog
@@ -124,12 +126,18 @@ def replay(
     llm: Annotated[bool, Option("--llm", help="Run the hunter arm, which sends code to a model.")] = False,
     model: ModelName = None,
     budget: Budget = None,
+    jobs: Annotated[int, Option("--jobs", "-j", min=1, metavar="N", help="Changes to replay at once.")] = 1,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
 ) -> None:
     """Put each change before the pre-push hook. Run it again to go on where it stopped."""
     with explaining_failures(), open_clones(clones) as opened:
-        options = Options(skip=skip or (), use_cache=True, llm=llm_asked_for(llm, model, budget))
-        for progress, answer in replay_the_rest(Folder(folder), opened, options, deadline):
-            emit(f"{progress} {answer.id}: {answer.status} in {answer.seconds:g} s\n")
+        options = Options(skip=skip or (), jobs=1, use_cache=True, llm=llm_asked_for(llm, model, budget))
+        is_spread = cluster is not None or jobs > 1
+        if is_spread and llm:
+            raise ConfigurationError("--llm keeps one budget, in one process; leave out --jobs and --cluster")
+        with open_executor(cluster, jobs) if is_spread else nullcontext() as executor:
+            for progress, answer in replay_the_rest(Folder(folder), opened, options, deadline, executor):
+                emit(f"{progress} {answer.id}: {answer.status} in {answer.seconds:g} s\n")
 
 
 @app.command()

@@ -1,28 +1,27 @@
 """Put each change of a manifest before the pre-push hook, in a process that a deadline can end."""
 
-import multiprocessing
 import time
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 from contract.bench.taxonomy import Taxonomy, load_taxonomy
 from contract.discovery import INSTALLATION, discover
-from contract.errors import ConfigurationError, suggest
+from contract.errors import ConfigurationError, WorkerDiedError, suggest
 from contract.finding import Finding
 from contract.git import GitError
 from contract.hooking import scan_push
 from contract.ladder.failures import Failure, ModelError
+from contract.ladder.spending import Usage
 from contract.saving import taking_turns
 from contract.scan.cache import installation_digest
+from contract.scan.deputy import Deputy
+from contract.scan.executors import Executor
 from contract.scan.options import Options
 from contract.scan.run import Report
-from contract.scan.workers import leave_ending_to_parent
 from domains.security.benchers.valid.catalog import Case
-from domains.security.benchers.valid.clones import Clones
+from domains.security.benchers.valid.clones import Clones, open_clones
 from domains.security.benchers.valid.folder import Folder
 from domains.security.benchers.valid.manifest import Manifest, Push
 from domains.security.benchers.valid.replay_log import (
@@ -36,9 +35,11 @@ from domains.security.benchers.valid.replay_log import (
     write_log,
 )
 
+PUSHES_IN_BATCH = 8
+
 
 def replay_the_rest(
-    folder: Folder, clones: Clones, options: Options, deadline: float
+    folder: Folder, clones: Clones, options: Options, deadline: float, executor: Executor | None
 ) -> Iterator[tuple[str, Answer]]:
     """Each answer comes with how far the replay is, and is already in the log."""
     manifest, path = folder.manifest(), folder.log_file(Arm.HUNTER if options.llm else Arm.HOOK)
@@ -54,7 +55,11 @@ def replay_the_rest(
             )
         write_log(path, log)
         rest = [push for push in manifest.pushes() if push.id not in log.answers]
-        for done, answer in enumerate(_replay(rest, clones, options, deadline), len(log.answers) + 1):
+        if executor:
+            answers = _replay_in_batches(rest, clones, options, deadline, executor)
+        else:
+            answers = _replay(rest, clones, options, deadline)
+        for done, answer in enumerate(answers, len(log.answers) + 1):
             append_answer(path, answer)
             yield f"{done}/{len(log.answers) + len(rest)}", answer
 
@@ -83,12 +88,20 @@ def _conditions(manifest: Manifest, options: Options, deadline: float) -> Condit
 
 def _replay(pushes: Iterable[Push], clones: Clones, options: Options, deadline: float) -> Iterator[Answer]:
     taxonomy = load_taxonomy(next(domain for domain in discover() if domain.name == "security"))
-    hook = _Hook(options)
-    try:
+    with Deputy() as deputy:
         for push in pushes:
             top, line = _stage(push, clones)
             started = time.monotonic()
-            outcome = hook.ask(top, line, deadline)
+            outcome: Report | str | None
+            try:
+                outcome, usage = deputy.call(deadline, _ask_hook, top, line, options)
+                if options.llm and usage:
+                    # So that the next push does not start with a new budget.
+                    options = replace(options, llm=replace(options.llm, usage=usage))
+            except TimeoutError:
+                outcome = None
+            except WorkerDiedError as error:
+                outcome = str(error)
             seconds = round(time.monotonic() - started, 2)
             if isinstance(outcome, Report):
                 _require_model(outcome)
@@ -97,8 +110,20 @@ def _replay(pushes: Iterable[Push], clones: Clones, options: Options, deadline: 
                 yield Answer(id=push.id, status="timed-out", seconds=seconds)
             else:
                 yield Answer(id=push.id, status="failed", seconds=seconds, gaps=(outcome,))
-    finally:
-        hook.stop()
+
+
+def _replay_in_batches(
+    pushes: Sequence[Push], clones: Clones, options: Options, deadline: float, executor: Executor
+) -> Iterator[Answer]:
+    batches = [pushes[start : start + PUSHES_IN_BATCH] for start in range(0, len(pushes), PUSHES_IN_BATCH)]
+    for answers in executor.map(_replay_batch, (clones.folder.absolute(), options, deadline), batches):
+        yield from answers
+
+
+def _replay_batch(order: tuple[Path, Options, float], pushes: Sequence[Push]) -> list[Answer]:
+    folder, options, deadline = order
+    with open_clones(folder) as clones:
+        return list(_replay(pushes, clones, options, deadline))
 
 
 def _require_model(report: Report) -> None:
@@ -150,55 +175,12 @@ def _is_the_flaw(finding: Finding, case: Case, classes: Collection[str]) -> bool
     )
 
 
-class _Hook:
-    """One process serves push after push, since starting it costs more than most scans do."""
-
-    def __init__(self, options: Options) -> None:
-        self._options = options
-        self._running: tuple[multiprocessing.process.BaseProcess, Connection] | None = None
-
-    def ask(self, top: Path, line: str, deadline: float) -> Report | str | None:
-        """The report, or why the hook failed, or nothing if the deadline passed."""
-        _, pipe = self._running = self._running or self._start()
-        outcome: Report | str | None = None
-        try:
-            pipe.send((top, line))
-            if pipe.poll(deadline):
-                outcome, usage = pipe.recv()
-                if llm := self._options.llm:
-                    # So that the next process does not start with a new budget.
-                    self._options = replace(self._options, llm=replace(llm, usage=usage))
-        except (EOFError, OSError):
-            outcome = "the process died, perhaps for lack of memory"
-        if not isinstance(outcome, Report):
-            self.stop()
-        return outcome
-
-    def stop(self) -> None:
-        if self._running:
-            process, pipe = self._running
-            process.kill()
-            process.join()
-            pipe.close()
-            self._running = None
-
-    def _start(self) -> tuple[multiprocessing.process.BaseProcess, Connection]:
-        ours, theirs = multiprocessing.Pipe()
-        process = multiprocessing.Process(target=_serve, args=(theirs, self._options), daemon=True)
-        process.start()
-        theirs.close()
-        return process, ours
-
-
-def _serve(pipe: Connection, options: Options) -> None:
-    leave_ending_to_parent()
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            top, line = pipe.recv()
-            outcome: Report | str
-            try:
-                [(_, result)] = scan_push("origin", line, top, options)
-                outcome = result.report
-            except Exception as error:  # noqa: BLE001 - One push's failure is a result, and not the end.
-                outcome = f"{type(error).__name__}: {error}".replace(str(top), ".")
-            pipe.send((outcome, options.llm and options.llm.usage))
+def _ask_hook(top: Path, line: str, options: Options) -> tuple[Report | str, Usage | None]:
+    """The report or why there is none, and what the model has cost so far."""
+    outcome: Report | str
+    try:
+        [(_, result)] = scan_push("origin", line, top, options)
+        outcome = result.report
+    except Exception as error:  # noqa: BLE001 - One push's failure is a result, and not the end.
+        outcome = f"{type(error).__name__}: {error}".replace(str(top), ".")
+    return outcome, options.llm.usage if options.llm else None

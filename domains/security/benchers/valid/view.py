@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from contract.bench.views.layout import write_heading, write_rows, write_table, write_verdict
+from contract.reports.layout import write_heading, write_rows, write_table, write_verdict
 from contract.reports.page import Page
 from contract.wording import count
 from domains.security.benchers.valid.catalog import Catalog, Dropped

@@ -287,6 +287,18 @@ def test_a_replay_goes_on_after_a_kill_and_writes_nothing_to_the_clone(origin, v
     assert "its replay has begun" in valid.refusal("assemble", "--seed=1")
 
 
+def test_a_replay_on_a_cluster_gives_the_answers_of_a_local_one(valid, cluster):
+    valid.result("assemble")
+    log, answers = valid.folder / "replay-hook.jsonl", []
+    for flag in ("--jobs=1", f"--cluster={cluster.scheduler_address}"):
+        assert valid.call("replay", flag).exit_code == 0
+        answers.append([json.loads(line) | {"seconds": 0} for line in log.read_text().splitlines()[1:]])
+        log.unlink()
+
+    assert answers[0] == answers[1]
+    assert len(answers[0]) == 21
+
+
 def test_a_finding_of_another_class_is_no_catch(origin, valid):
     valid.result(
         "catalog", f"--commits={valid.file('c.csv', valid.commits.read_text().replace('E-78', 'E-79'))}"

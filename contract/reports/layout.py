@@ -1,4 +1,4 @@
-"""The tables, labelled rows and verdicts that the bench's terminal views are made of."""
+"""The tables, labelled rows and verdicts that the bench's views and the roll-up are made of."""
 
 from collections.abc import Iterable, Sequence
 
@@ -20,7 +20,7 @@ def write_rows(page: Page, label: str, texts: Iterable[str], style: Style = Styl
 
 def write_verdict(page: Page, status: str, texts: Iterable[str]) -> None:
     page.gap()
-    style = {"passed": Style.GOOD, "failed": Style.BAD}.get(status, Style.WARNING)
+    style = {"passed": Style.GOOD, "failed": Style.BAD, "blocked": Style.BAD}.get(status, Style.WARNING)
     write_rows(page, status.upper(), texts, style)
 
 

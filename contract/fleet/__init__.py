@@ -1,0 +1,1 @@
+"""Scan many repositories, and roll their results up."""
