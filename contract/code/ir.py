@@ -16,6 +16,8 @@ Literal: TypeAlias = str | int | float | bool | None
 
 # The binding that stands for a module as a whole, as CommonJS's `module.exports` does.
 EXPORTS: Final = "%exports"
+# What a class holds its options under, as in Python's `class A(B, extra="allow")`.
+CLASS_OPTIONS: Final = "%options"
 
 
 def span(start: int, end: int) -> Span:

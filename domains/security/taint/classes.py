@@ -141,11 +141,15 @@ class Classes:
             is_constraint = referent is Foreign.OBJECT or (types and types[0].is_a(frame.catalog.constraint))
             if not is_constraint:
                 masks.append(max((api.scalar for api in types), default=0))
-        if declared.rest:
-            masks.append(self.enforced_by(declared.rest, frame))
+        is_list_of_one_type = not masks and list(declared.fields or ()) == [0]
+        if element := declared.field(0) if is_list_of_one_type else declared.rest:
+            masks.append(self.enforced_by(element, frame))
         pattern = declared.field("%pattern")
-        by_pattern = safe_if_matching(frame, pattern.text, False, False) if pattern and pattern.text else 0
-        return min(masks, default=0) | by_pattern
+        if pattern and pattern.text:
+            return min(masks, default=0) | safe_if_matching(
+                frame, pattern.text, False, False, strict_dollar=True
+            )
+        return min(masks, default=0)
 
     def _own_lineage(self, own: ClassRef) -> list[ClassRef]:
         return [ancestor for ancestor in self.lineage(own) if isinstance(ancestor, ClassRef)]

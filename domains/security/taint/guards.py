@@ -89,8 +89,17 @@ def _cleaned_by_pattern(frame: Frame, guard: Guard, pattern: str) -> int:
     return safe_if_matching(frame, pattern, guard.anchored != "search", guard.anchored == "fullmatch")
 
 
-def safe_if_matching(frame: Frame, pattern: str, anchored_start: bool, anchored_end: bool) -> int:
-    if frame.catalog.strict_dollar:
-        pattern = _FINAL_DOLLAR.sub(r"\\Z", pattern)
+def safe_if_matching(
+    frame: Frame, pattern: str, anchored_start: bool, anchored_end: bool, strict_dollar: bool = False
+) -> int:
+    """Unless it is strict, `$` lets a final line feed through, which matters only where it ends something."""
+    to_the_end = _safe_within(frame, _FINAL_DOLLAR.sub(r"\\Z", pattern), anchored_start, anchored_end)
+    if strict_dollar or frame.catalog.strict_dollar:
+        return to_the_end
+    by_line = frame.kinds.mask(["line-breaks", "command", "code"])
+    return to_the_end & ~by_line | _safe_within(frame, pattern, anchored_start, anchored_end)
+
+
+def _safe_within(frame: Frame, pattern: str, anchored_start: bool, anchored_end: bool) -> int:
     admitted = regexes.characters_admitted(pattern, anchored_start, anchored_end)
     return 0 if admitted is None else frame.kinds.safe_without(_ASCII - admitted)

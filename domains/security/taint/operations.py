@@ -329,6 +329,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "get-member": reflection.get_member,
     "import": reflection.import_module,
     "instance": reflection.instance,
+    "declared-keys": reflection.declared_keys,
     "checked-fields": reflection.checked_fields,
     "render": rendering.render_escaped,
     "render-page": rendering.render_page,

@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+from contract.code import ir
 from domains.security.taint import containers
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.referents import ClassRef, Instance, ModuleRef
 from domains.security.taint.schema import Flow
 from domains.security.taint.types import instances_of
-from domains.security.taint.values import HOLE, UNKNOWN, Value, holding, join_all, loosened
+from domains.security.taint.values import (
+    EMPTY_MAPPING,
+    HOLE,
+    UNKNOWN,
+    Value,
+    holding,
+    join_all,
+    loosened,
+    tainted,
+)
 
 # Past this many, a name that could be anything says nothing about where a call goes.
 _MOST_UNPREFIXED = 12
@@ -70,6 +80,21 @@ def instance(_frame: Frame, _flow: Flow, _call: Invocation, source: Value | None
     return instances_of(
         Value(referents=tuple(r for r in (source or UNKNOWN).referents if isinstance(r, ClassRef)))
     )
+
+
+def declared_keys(frame: Frame, _flow: Flow, call: Invocation, model: Value | None) -> Value:
+    """A model's data. Its keys are the class's own, unless the class lets the sender add others."""
+    model = model or UNKNOWN
+    content = tainted(frame.content(model))
+    options = [
+        frame.engine.classes.attribute(referent.of, name)
+        for referent in model.referents
+        if isinstance(referent, Instance)
+        for name in ("model_config", "Config", ir.CLASS_OPTIONS)
+    ]
+    extras = [each.field("extra") or frame.member(each, "extra", call.at) for each in options if each]
+    is_open = any(extra.constant == "allow" for extra in extras)
+    return content if is_open or not content.taints else holding(EMPTY_MAPPING, None, content)
 
 
 def checked_fields(frame: Frame, _flow: Flow, _call: Invocation, form: Value | None) -> Value:

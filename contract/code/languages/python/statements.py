@@ -235,11 +235,13 @@ class StatementLowering(ExpressionLowering):
             node.child_by_field_name("superclasses"),
         )
         target = self.builder.declare(self.text(name), span_of(name))
-        bases = self.arguments(superclasses)[0] if superclasses else []
+        bases, keywords = self.arguments(superclasses) if superclasses else ([], [])
         self.builder.begin_class(target.name)
-        return [
-            ir.Assign(target, self.builder.end_class(span_of(node), bases, self._block_in(node)), target.at)
-        ]
+        body = self._block_in(node)
+        if keywords:
+            options = ir.Mapping([(ir.Constant(key), value) for key, value in keywords if key], target.at)
+            body.append(ir.Assign(self.builder.declare(ir.CLASS_OPTIONS, target.at), options, target.at))
+        return [ir.Assign(target, self.builder.end_class(span_of(node), bases, body), target.at)]
 
     def _outer_names(self, node: Node) -> Body:
         for name in parts_of(node):
