@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from contract.finding import Band, Finding, Reachability, Review, Step
+from contract.finding import Band, Finding, Place, Reachability, Review, Step
 from contract.ladder import prompts
 from contract.ladder.answers import Answer, Request
 from contract.ladder.brief import Question, Scope
@@ -93,23 +93,34 @@ class Inquiry:
             place for each in sightings for place in (each.place, *(step.place for step in each.evidence))
         ]
         code = self.plan.source.show_scope(self.scope, *map(self.plan.source.piece_at, cited))
-        request = prompts.judging(self.plan.brief.prompt, code, [_describe(claim) for claim in claims])
+        edits = self._edits(cited) if any(map(self._may_be_older, sightings)) else ""
+        request = prompts.judging(self.plan.brief.prompt, code, [_describe(each) for each in claims], edits)
         answer = await self._ask(session, request, "judge", has_tools=True)
         judgements = [judgement for _, judgement in answer] if answer else [None] * len(claims)
         for claim, judgement in zip(claims, judgements, strict=True):
             ruling, reason = (judgement.ruling, _one_line(judgement.reason)) if judgement else (None, "")
             if isinstance(claim, Candidate):
-                self._settle(
-                    claim._replace(review=Review(claim.review.votes, claim.review.rolls, ruling, reason))
-                )
+                review = Review(claim.review.votes, claim.review.rolls, ruling, reason)
+                is_older = isinstance(judgement, prompts.JudgementOfChange) and judgement.older
+                self._settle(claim._replace(review=review), is_older=is_older)
             elif ruling:
                 self.comments.append((claim, Review(0, 0, ruling, reason)))
 
-    def _settle(self, candidate: Candidate) -> None:
+    def _may_be_older(self, sighting: Sighting) -> bool:
+        """A flaw on a line that the change wrote is the change's, whatever the judge says."""
+        return not self.plan.source.focus.adds(sighting.place.path, sighting.place.line)
+
+    def _edits(self, cited: Sequence[Place]) -> str:
+        paths = [each.path for each in (*self.scope.subjects, *self.scope.context)]
+        return self.plan.edits.show([*paths, *(place.path for place in cited)]) if self.plan.edits else ""
+
+    def _settle(self, candidate: Candidate, *, is_older: bool) -> None:
         """Where the judge does not decide, structure does: some way in must be known."""
         reachability = self.plan.brief.exposure(candidate.sighting.piece).reachability
         if candidate.review.ruling == "rejected":
             self.dropped["rejected"] += 1
+        elif is_older and self._may_be_older(candidate.sighting):
+            self.dropped["older-than-change"] += 1
         elif candidate.review.ruling != "confirmed" and reachability == Reachability.UNKNOWN:
             self.dropped["unreachable"] += 1
         else:

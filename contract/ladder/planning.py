@@ -8,6 +8,7 @@ from contract.finding import Place
 from contract.ladder import prompts
 from contract.ladder.answers import Request
 from contract.ladder.brief import Brief, Question
+from contract.ladder.edits import Edits
 from contract.ladder.focus import Focus
 from contract.ladder.source import Source
 from contract.outcome import Outcome, SkipKind
@@ -25,6 +26,8 @@ class Plan:
     brief: Brief
     source: Source
     rolls: int
+    edits: Edits | None
+    """If the scan is of a change."""
 
     def first_rolls(self, question: Question) -> int:
         """Those that are made whatever they find."""
@@ -46,7 +49,9 @@ def make_plans(scan: Scan, runs: Sequence[Run], rolls: int) -> list[Plan | Run]:
             return run
         rules, settings = scan.project.running_rules(detector), scan.project.configuration.of(detector.domain)
         brief: Brief = detector.hooks.brief(target=scan.target, settings=settings, focus=focus)
-        return Plan(detector.name, rules, brief, Source(brief.graph, focus, *_masking(scan, runs)), rolls)
+        source = Source(brief.graph, focus, *_masking(scan, runs))
+        edits = Edits(source, *_masking(comparison.base, ())) if comparison and brief.scopes else None
+        return Plan(detector.name, rules, brief, source, rolls, edits)
 
     detectors = (detector for detector in scan.project.detectors.values() if detector.needs_model)
     return [attempt(detector, plan) for detector in detectors]
@@ -69,8 +74,8 @@ def _masking(scan: Scan, runs: Sequence[Run]) -> tuple[Mask, set[str]]:
 
 
 def _in_full(scan: Scan, detector: Detector, rules: Sequence[Rule], runs: Sequence[Run]) -> Outcome:
-    run = next(run for run in runs if run.detector == detector.name)
-    if run.state == DetectorState.RAN and all(rule.status != Status.DISABLED for rule in rules):
+    run = next((run for run in runs if run.detector == detector.name), None)
+    if run and run.state == DetectorState.RAN and all(rule.status != Status.DISABLED for rule in rules):
         return run.outcome
     settings = scan.project.configuration.of(detector.domain)
     outcome: Outcome = detector.hooks.check(target=scan.target, rules=rules, settings=settings)

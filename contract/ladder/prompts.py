@@ -35,6 +35,11 @@ _CHANGE = """
 This is the review of a change. Lines numbered with "+" are new, or stand where code was removed. Report
 only flaws in which those lines have a part, and cite such a line.
 """
+_EDITS = """
+This code has just been changed. Below are all the edits to these files: lines after "-" were removed, and
+lines numbered with "+" were added. Set "older" only if the flaw was there before the edits, and they have
+made it no easier to reach and no more harmful.
+"""
 # Rolls must differ even where the model does not sample, and some APIs take no temperature.
 _APPROACHES = (
     "Work forwards from what an outsider controls.",
@@ -68,6 +73,10 @@ class Judgement(DataModel):
     ruling: Ruling
 
 
+class JudgementOfChange(Judgement):
+    older: bool = False
+
+
 def hunting(
     prompt: str, rules: Sequence[Rule], code: str, question: Question, roll: int, *, is_change: bool
 ) -> Request[Claims]:
@@ -82,11 +91,14 @@ def hunting(
     )
 
 
-def judging(prompt: str, code: str, claims: Sequence[dict[str, object]]) -> Request[BaseModel]:
+def judging(
+    prompt: str, code: str, claims: Sequence[dict[str, object]], edits: str = ""
+) -> Request[BaseModel]:
     """The answer has one `Judgement` for each claim, in their order."""
     listed = "\n".join(f"claim_{number}: {json.dumps(claim)}" for number, claim in enumerate(claims, 1))
-    material = _paragraphs(code, "End of the code.", listed)
-    return Request(_paragraphs(prompt, _READING, _JUDGING), material, _judgements(len(claims)))
+    material = _paragraphs(code, edits and _EDITS, edits, "End of the code.", listed)
+    form = _judgements(len(claims), JudgementOfChange if edits else Judgement)
+    return Request(_paragraphs(prompt, _READING, _JUDGING), material, form)
 
 
 def _paragraphs(*texts: str) -> str:
@@ -101,6 +113,6 @@ def _claims_under(rules: tuple[str, ...]) -> type[Claims]:
 
 
 @cache
-def _judgements(count: int) -> type[BaseModel]:
-    fields: dict[str, Any] = {f"claim_{number}": (Judgement, ...) for number in range(1, count + 1)}
+def _judgements(count: int, form: type[Judgement]) -> type[BaseModel]:
+    fields: dict[str, Any] = {f"claim_{number}": (form, ...) for number in range(1, count + 1)}
     return create_model("Judgements", __base__=DataModel, **fields)

@@ -8,7 +8,7 @@ from contract.datafiles import DataModel
 from contract.ladder.failures import Failure
 from contract.ladder.spending import Usage
 
-Dropped = Literal["misquoted", "outside-change", "rejected", "unreachable"]
+Dropped = Literal["misquoted", "older-than-change", "outside-change", "rejected", "unreachable"]
 Trajectories = dict[str, list[dict[str, Any]]]
 """The events of each scope, and of the scan itself, under the names of harnessx's hooks."""
 

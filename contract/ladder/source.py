@@ -35,7 +35,7 @@ class Source:
         if path not in self._lines:
             numbers = range(1, len(self.graph.files[path].lines) + 1 if path in self.paths else 0)
             masked = (self._mask.line(path, number) or "" for number in numbers)
-            self._lines[path] = [_UNSEEN.sub(" ", line[:MAX_LINE_LENGTH]) for line in masked]
+            self._lines[path] = list(map(legible, masked))
         return self._lines[path]
 
     def hide(self, text: str) -> str:
@@ -99,6 +99,10 @@ class Source:
         piece = self.graph.files[place.path].piece_at(place.line)
         assert piece, "code is quoted there"
         return piece
+
+
+def legible(line: str) -> str:
+    return _UNSEEN.sub(" ", line[:MAX_LINE_LENGTH])
 
 
 def _squeezed(text: str) -> str:

@@ -175,6 +175,43 @@ def test_change_is_asked_about_only_what_it_touches(shop):
     assert "unrelated" not in shop.sent()
 
 
+def change_wallet(shop, old, new, **judgement):
+    """The report on an edit of a function in which the model finds a race."""
+    shop.project.commit({})
+    wallet = shop.project.root / "wallet.py"
+    wallet.write_text(wallet.read_text().replace(old, new))
+    ruling = {"claim_1": {"reason": "So it is.", "ruling": "confirmed"} | judgement}
+    shop.reviews(*[[shop.RACE]] * 3, question="checks that do not hold", ruling=ruling)
+    return shop.report("--llm", "--since=HEAD")
+
+
+def test_old_flaw_in_a_touched_function_is_not_the_changes(shop):
+    report = change_wallet(shop, "db.find(code)", "db.find(code.strip())", older=True)
+    assert (report["findings"], report["manifest"]["llm"]["dropped"]) == ([], {"older-than-change": 1})
+    assert "-     voucher = db.find(code)\n5+     voucher = db.find(code.strip())" in shop.sent()
+
+
+def test_flaw_on_an_untouched_line_is_new_unless_the_judge_calls_it_older(shop):
+    report = change_wallet(shop, "    voucher.used = True\n", "")
+    assert only_finding(report)["change"] == "new"
+
+
+def test_judge_is_not_asked_the_age_of_a_flaw_on_a_line_that_the_change_wrote(shop):
+    shop.project.write({"wallet.py": (shop.project.root / "wallet.py").read_text().replace("credit", "show")})
+    report = change_wallet(shop, "show", "credit")
+    assert only_finding(report)["change"] == "new"
+    assert "older" not in shop.sent()
+
+
+def test_secret_that_a_change_removes_is_not_shown_to_the_judge(shop):
+    line = '    password = "Tq8vLx2mRw7pZk4n"\n'
+    text = (shop.project.root / "wallet.py").read_text()
+    shop.project.write({"wallet.py": text.replace("    voucher.used = True\n", line)})
+    change_wallet(shop, line, "")
+    assert '-     password = "****' in shop.sent()
+    assert "Tq8vLx2mRw7pZk4n" not in shop.sent()
+
+
 def test_each_scope_leaves_a_trajectory_under_the_scans_id(shop, tmp_path):
     shop.reviews([shop.RACE], first=Say(calls=[("callers", {"name": "redeem"})]))
     scan_id = shop.report("--llm", "--artifacts", tmp_path / "out")["manifest"]["llm"]["scan_id"]
