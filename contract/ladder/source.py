@@ -1,6 +1,7 @@
 """The code as a model may see it: only the brief's files, without secrets, and with every line numbered."""
 
 import json
+import posixpath
 import re
 from collections.abc import Collection, Iterable
 from itertools import groupby
@@ -74,8 +75,15 @@ class Source:
             (f"Scope {self.quoted(scope.title)}", *notes, self.show([*scope.subjects, *context]))
         )
 
+    def path_meant(self, written: str) -> str:
+        """A model may write a path as `./app.py` or `/app.py`, or with backslashes."""
+        if written in self.paths:
+            return written
+        return posixpath.normpath(written.replace("\\", "/")).lstrip("/")
+
     def locate(self, path: str, line: int, quote: str) -> Place | None:
         """Where the quote stands, if it starts on that line of that file. Layout does not count."""
+        path = self.path_meant(path)
         if path not in self.paths or not 0 < line <= len(lines := self.lines(path)):
             return None
         rows = lines[line - 1 : line + quote.count("\n") + MAX_QUOTE_LINES]

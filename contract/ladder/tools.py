@@ -35,6 +35,7 @@ class Tools:
             first: The first line, counted from 1.
             last: The last line.
         """
+        path = self.source.path_meant(path)
         if path not in self.source.paths:
             return _result([_NO_SUCH_FILE])
         return _result(self.source.numbered(path, first, last), "The file has no such lines.")
@@ -87,6 +88,7 @@ class Tools:
             path: The file, from the project's root.
             line: A line of it.
         """
+        path = self.source.path_meant(path)
         if path not in self.source.paths or not self.brief.guards:
             return _result([_NO_SUCH_FILE])
         piece = self.brief.graph.files[path].piece_at(line)

@@ -95,6 +95,12 @@ def test_quote_may_differ_in_layout_and_keep_its_line_numbers(shop):
     assert only_finding(shop.report("--llm"))["place"]["end_line"] == 7
 
 
+def test_rolls_that_spell_a_path_differently_tell_of_one_flaw(shop):
+    shop.reviews(*([shop.RACE | {"path": path}] for path in ("./wallet.py", "/wallet.py", ".\\wallet.py")))
+    finding = only_finding(shop.report("--llm"))
+    assert (finding["place"]["path"], finding["review"]["votes"]) == ("wallet.py", 3)
+
+
 def test_judge_can_reject_a_models_finding(shop):
     shop.reviews(*[[shop.RACE]] * 3, ruling="rejected")
     report = shop.report("--llm")
