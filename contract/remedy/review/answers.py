@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 
 import msgspec
 from msgspec.structs import replace
@@ -16,7 +15,9 @@ from contract.scan.run import ScanResult
 
 SCAN = "scan"
 
-_OPENING = re.compile(r'\{\s*"(?:covered|findings|resolved|risks)"')
+_OPENING = re.compile(r'\{\s*"')
+_KEY_OF_ANSWER = re.compile(r'"(?:covered|findings)"\s*:')
+_BEFORE_THE_PATH = re.compile(r"^(?:\./)?(?:(?:/.*?/audit-review-[^/]*/)?tree/)?")
 
 
 class UnusableAnswerError(Exception):
@@ -40,15 +41,8 @@ class Answer(msgspec.Struct):
 
 
 def read_answer(output: str, due: Iterable[str]) -> Answer:
-    """The last answer counts, since an agent may think aloud or wrap it in prose."""
-    data = None
-    for opening in reversed(list(_OPENING.finditer(output))):
-        with suppress(ValueError, RecursionError):
-            data, _ = json.JSONDecoder().raw_decode(output, opening.start())
-            break
-        raise UnusableAnswerError("broke off its answer")
     try:
-        answer = msgspec.convert(data, Answer)
+        answer = msgspec.convert(_last_answer(output), Answer, strict=False)
     except msgspec.ValidationError as error:
         raise UnusableAnswerError(f"gave no answer in the form asked for: {error}") from None
     if missing := [name for name in due if not answer.covered.get(name, "").strip()]:
@@ -56,15 +50,35 @@ def read_answer(output: str, due: Iterable[str]) -> Answer:
     return answer
 
 
+def _last_answer(output: str) -> object:
+    """An agent may think aloud, wrap its answer in prose, or add keys of its own."""
+    last, end, position = None, 0, 0
+    while opening := _OPENING.search(output, position):
+        try:
+            data, position = json.JSONDecoder().raw_decode(output, opening.start())
+        except json.JSONDecodeError as error:
+            position = max(error.pos, opening.end())
+        except (ValueError, RecursionError):
+            break
+        else:
+            if data.keys() & {"covered", "findings"}:
+                last, end = data, position
+    if _KEY_OF_ANSWER.search(output, end):
+        raise UnusableAnswerError("broke off its answer")
+    if last is None:
+        raise UnusableAnswerError('gave no answer: its output has no JSON object with "covered"')
+    return last
+
+
 def adjudicate(
-    answers: Mapping[str, Answer], carried: Sequence[Remark], text_of: Callable[[str], str]
+    answers: Mapping[str, Answer], carried: Sequence[Remark], is_there: Callable[[str, str], bool]
 ) -> list[Remark]:
     """Claims on one axis and line are one finding. Only a quote of code that is not there rejects one."""
     remarks = {remark.id: remark for remark in carried}
     for reviewer, answer in answers.items():
         for claim in answer.findings:
-            path = (claim.path or "").removeprefix("./").removeprefix("tree/")
-            is_invented = claim.quote and _squeezed(claim.quote) not in _squeezed(text_of(path))
+            path = _BEFORE_THE_PATH.sub("", claim.path or "")
+            is_invented = claim.quote and not is_there(claim.quote, path)
             likeness = (claim.axis, path, claim.line or claim.claim, bool(is_invented))
             remark = Remark(
                 id=_id_of(likeness),
@@ -74,7 +88,7 @@ def adjudicate(
                 path=path,
                 line=claim.line,
                 raised_by=(reviewer,),
-                rejected="it quotes code that is in neither the file nor the change" if is_invented else "",
+                rejected="it quotes code that is in neither the tree nor the change" if is_invented else "",
             )
             remarks[remark.id] = _merged(remarks[remark.id], remark) if remark.id in remarks else remark
     return sorted(remarks.values(), key=lambda remark: (bool(remark.rejected), not remark.blocking))
@@ -106,7 +120,3 @@ def _merged(first: Remark, second: Remark) -> Remark:
         claim=first.claim if second.claim in first.claim else f"{first.claim} / {second.claim}",
         raised_by=tuple(dict.fromkeys(first.raised_by + second.raised_by)),
     )
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())

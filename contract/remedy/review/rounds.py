@@ -3,8 +3,10 @@
 import asyncio
 import os
 import posixpath
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -29,6 +31,7 @@ from contract.remedy.worktree import Worktree, signature
 from contract.scan.run import ScanResult
 
 _RISKY_AXES = {"security", "architecture"}
+_LINES_ROUND_A_WORD = 20
 _ROLES = {
     "primary": 'Review the whole change on each axis under "cover".',
     "challenger": 'Try to break the change in the files under "area", which were picked for their risk.',
@@ -91,12 +94,13 @@ class Panel:
         resolved = next(iter(answers.values())).resolved
         unmended = [remark for remark in carried if remark.id not in resolved]
         bare_diff = "\n".join(line[1:] for line in diff.split("\n"))
+
+        def is_there(quote: str, path: str) -> bool:
+            texts = chain((diff, bare_diff), map(hide, self._homes(quote, path, current.commit)))
+            return any(_squeezed(quote) in _squeezed(text) for text in texts)
+
         current.covered = {name: answer.covered for name, answer in answers.items()}
-        current.remarks = adjudicate(
-            answers,
-            [*scanned, *unmended],
-            lambda path: hide(self._text(current.commit, path)) + diff + bare_diff,
-        )
+        current.remarks = adjudicate(answers, [*scanned, *unmended], is_there)
         mended = [each for each in history.blocking() if each.id not in {r.id for r in current.remarks}]
         current.resolved = [remark.id for remark in mended]
         if current.step == Step.FOCUSED:
@@ -171,6 +175,16 @@ class Panel:
         inside = [] if self.worktree.prefix == "." else [f"--relative={self.worktree.prefix}/"]
         return self.worktree.repository.run("diff-tree", "-r", "--text", *inside, *form, earlier, later)
 
-    def _text(self, commit: str, path: str) -> str:
+    def _homes(self, quote: str, path: str, commit: str) -> Iterator[str]:
+        """The file that is named, then all others: a slip in a path must not dismiss a true claim."""
         name = posixpath.normpath(posixpath.join(self.worktree.prefix, path.replace("\0", "")))
-        return self.worktree.repository.ask("cat-file", "blob", f"{commit}:{name}") or ""
+        ask_git = self.worktree.repository.ask
+        yield ask_git("cat-file", "blob", f"{commit}:{name}") or ""
+        if word := max(re.findall(r"\w{1,100}", quote), key=len, default=""):
+            round_it = f"--context={len(quote.splitlines()) + _LINES_ROUND_A_WORD}"
+            plainly = ("--text", "--no-color", "--no-line-number", "--no-column", "-h")
+            yield ask_git("grep", *plainly, round_it, "--fixed-strings", "-e", word, commit, "--") or ""
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())

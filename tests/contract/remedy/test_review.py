@@ -59,6 +59,22 @@ def test_primary_covers_five_axes_while_an_independent_challenger_takes_the_risk
     assert "quotes code" in invented["rejected"]
 
 
+@pytest.mark.parametrize("path", ["/tmp/audit-review-x1/tree/rows.py", "b/rows.py", "rows.py:2", None])
+def test_claim_on_unchanged_code_blocks_however_its_path_is_written(team, path):
+    team.project.commit({"rows.py": "def total(rows):\n    return sum(rows[1:])\n"})
+    team.project.write({"main.py": "total = 1\n"})
+    team.answer("primary", BUG | {"path": path, "quote": "def total(rows):\n  return sum(rows[1:])"})
+    (finding,) = team.review("--since=HEAD", ends=1)["findings"]
+    assert (finding["blocking"], finding["rejected"]) == (True, "")
+
+
+def test_answer_may_open_with_a_key_of_the_reviewers_own_and_give_a_line_as_text(change):
+    change.answer("primary", BUG | {"line": "1"})
+    answer = change.stage / "primary.json"
+    answer.write_text('{"summary": "One fault", ' + answer.read_text().removeprefix("{"))
+    assert change.review(SINCE, ends=1)["findings"][0]["line"] == 1
+
+
 def test_axes_and_challengers_are_configurable(change):
     change.project.write({"Dockerfile": "FROM scratch\n"})
     change.configure("review", axes=["speed"], challengers=2)
