@@ -26,7 +26,7 @@ from contract.scan.options import Options
 from contract.scan.run import ScanResult, scan
 from contract.selection.scope import find_scope
 
-_FINDING_ID = re.compile(r"[0-9a-f]{4,}")
+FINDING_ID = re.compile(r"[0-9a-f]{4,}")
 
 
 def scan_and_report(
@@ -94,7 +94,7 @@ def explain(name: str, path: Path, options: Options, form: ListingFormat) -> Non
     if rule := project.rules.get(name):
         data = describe_rule(project, rule)
         write_rule(page, project, rule)
-    elif _FINDING_ID.fullmatch(name):
+    elif FINDING_ID.fullmatch(name):
         result = scan_with_progress([path], options)
         finding = finding_named(name, result)
         data = finding.model_dump(mode="json")
@@ -130,7 +130,7 @@ def scan_with_progress(paths: Sequence[Path], options: Options, change: Change |
 def finding_named(name: str, result: ScanResult) -> Finding:
     """The one whose id starts with `name`, be it suppressed or not."""
     known = (*result.report.findings, *result.report.suppressed)
-    findings = [finding for finding in known if _FINDING_ID.fullmatch(name) and finding.id.startswith(name)]
+    findings = [finding for finding in known if FINDING_ID.fullmatch(name) and finding.id.startswith(name)]
     if not findings:
         raise ConfigurationError(f'no finding here has the id "{name}"; name the path that was scanned')
     if len(findings) > 1:

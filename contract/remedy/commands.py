@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 import typer
 
-from contract.commands import scan_with_progress
+from contract.commands import FINDING_ID, scan_with_progress
 from contract.console import emit, to_json
 from contract.errors import ConfigurationError, ExitCode
 from contract.remedy.checking import Checker
@@ -21,7 +21,7 @@ from contract.remedy.processes import is_taken, run_until_stopped, taking_charge
 from contract.remedy.publishing import Publisher
 from contract.remedy.resuming import open_record, recover
 from contract.remedy.scans import Scans, describe, gaps, present
-from contract.remedy.status import Status, status_of, write_status
+from contract.remedy.status import Status, status_of, way_back, write_status
 from contract.reports.formats import ListingFormat
 from contract.reports.page import Page, Style, printable
 from contract.saving import save
@@ -80,6 +80,9 @@ def make_plan(
 
 def check_gone(ids: Sequence[str], path: Path, options: Options) -> ExitCode:
     """A finding that is only suppressed is not gone."""
+    for name in ids:
+        if not FINDING_ID.fullmatch(name):
+            raise ConfigurationError(f'"{name}" is no id of a finding, nor its start; copy it from a scan')
     result = scan_with_progress([path], options)
     left = [each for name, each in present(result).items() if name.startswith(tuple(ids))]
     problems = [f"{describe(finding)} is still there" for finding in left] or list(gaps(result))
@@ -122,7 +125,12 @@ def run_plan(
                 await publisher.begin()
             await Orchestrator(job, record, checker, publisher, say).run()
 
-        is_finished = run_until_stopped(carry_out())
+        try:
+            is_finished = run_until_stopped(carry_out())
+        except ConfigurationError:
+            for line in way_back(record.undone):
+                say(line)
+            raise
     status = status_of(job, plan, is_running=False)
     _show(status, form)
     return status.exit_code if is_finished else ExitCode.INCOMPLETE

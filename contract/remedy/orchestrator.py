@@ -1,7 +1,7 @@
 """Carry out a plan: start what the frontier releases, and tell it what came of each."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -54,7 +54,8 @@ class Orchestrator:
     async def run(self) -> None:
         record = self._record
         record.acceptance, record.strays = None, within(record.strays, self._branch.watch.dirty)
-        self._worktree.keep(self._branch.watch.dirty, "your uncommitted work, as the run began")
+        start, yours = record.head, self._branch.watch.dirty
+        kept = self._worktree.keep(yours, "your uncommitted work, as the run began")
         try:
             await self._drain()
             self._reconcile()
@@ -66,7 +67,13 @@ class Orchestrator:
             for activity in self._activities:
                 activity.cancel()
             await asyncio.gather(*self._activities, return_exceptions=True)
+            record.undone = dict.fromkeys(self._undone(yours, start), kept) if kept else {}
             self._save()
+
+    def _undone(self, yours: Sequence[str], start: str) -> list[str]:
+        """A worker's `git stash`, `restore` or `clean` takes the user's work with it."""
+        committed = self._worktree.changed(start, self._worktree.head())
+        return sorted(set(yours).difference(self._worktree.dirty(), committed))
 
     async def _drain(self) -> None:
         while True:

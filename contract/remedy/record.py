@@ -56,6 +56,8 @@ class Record(msgspec.Struct, kw_only=True):
     verifications: dict[str, Evidence] = {}
     acceptance: Evidence | None = None
     strays: list[str] = []
+    undone: dict[str, str] = {}
+    """The user's uncommitted files that were reverted or deleted during a run, and a commit with each."""
     pull_request: str = ""
     push_failure: str = ""
 

@@ -1,6 +1,8 @@
 """Where a run stands, as data and as a page."""
 
+import shlex
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 import msgspec
@@ -49,6 +51,7 @@ class Status(msgspec.Struct, kw_only=True):
     acceptance_note: str
     review: str
     strays: list[str]
+    undone: dict[str, str]
     pull_request: str
     push_failure: str
 
@@ -103,6 +106,7 @@ def status_of(job: Job, plan: Plan, *, is_running: bool) -> Status:
         acceptance_note=note,
         review=standing(history, worktree.tree_of(head))[0] if history.rounds else "waiting",
         strays=record.strays,
+        undone=record.undone,
         pull_request=record.pull_request,
         push_failure=record.push_failure,
     )
@@ -122,6 +126,8 @@ def write_status(page: Page, status: Status) -> Page:
         holds = f"(holds {', '.join(row.holds)})" if row.holds else ""
         line(row.state, f"{row.id} {(row.commit or '')[:12]} {holds} {row.note}")
         if row.state == State.HANDED_BACK:
+            for last_printed in row.note.split("\n")[1:][-1:]:
+                line("", last_printed)
             for fact in dict.fromkeys(fact for turn in row.turns for fact in turn.learnt):
                 line("", f"learnt: {fact}")
     page.gap()
@@ -140,7 +146,18 @@ def write_status(page: Page, status: Status) -> Page:
         line("failed", status.push_failure)
     if status.pull_request:
         line("open", status.pull_request)
-    if status.strays:
+    if strays := [path for path in status.strays if path not in status.undone]:
         page.gap()
-        page.paragraph("", f"Edited outside every scope, and left as found: {', '.join(status.strays)}")
+        page.paragraph("", f"Edited outside every scope, and left as found: {', '.join(strays)}")
+    if status.undone:
+        page.gap()
+    for text in way_back(status.undone):
+        page.line((text, Style.WARNING))
     return page
+
+
+def way_back(undone: Mapping[str, str]) -> Iterator[str]:
+    if undone:
+        yield "Your uncommitted work was undone during the run. To get it back, from the project's root:"
+    for path, commit in undone.items():
+        yield f"  git restore --source={commit[:12]} -- {shlex.quote(path)}"

@@ -84,6 +84,12 @@ def test_context_is_pointers_that_resolve_with_short_hashed_excerpts(team, draft
         assert pointer["hash"] == freshness_hash(pointer["excerpt"])
 
 
+def test_name_that_no_finding_could_have_is_refused_and_not_called_gone(team):
+    team.project.commit({"calc.py": "def f(x):\n    return eval(x)\n"})
+    result = team.fix("gone", team.draft()["calc.py"]["id"])
+    assert (result.exit_code, "is no id of a finding" in result.stderr) == (2, True)
+
+
 def test_drafted_command_is_red_until_the_finding_is_gone_and_not_just_suppressed(team):
     project = team.project.commit({"calc.py": "def f(x):\n    return eval(x)\n"})
     _, _, *command = team.draft()["calc.py"]["red_green"].split()

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import shlex
 import signal
 import subprocess
 import tomllib
@@ -48,6 +49,32 @@ def test_dependent_starts_while_an_unrelated_task_is_still_at_work(team):
     team.script("long", "await repair next; echo done > long.txt")
     team.run()
     assert team.commits()[0] == "short.txt"
+
+
+def test_uncommitted_work_that_a_worker_undoes_is_named_with_the_way_to_get_it_back(team):
+    team.plan("a")
+    team.project.write({"README.md": "Mine\n", "my notes.txt": "Mine too\n", "spared.txt": "Safe\n"})
+    team.script("a", 'git restore README.md; rm -f "my notes.txt"; echo done > a.txt')
+    assert list(team.run()["undone"]) == ["README.md", "my notes.txt"]
+    for line in team.fix("status").stdout.splitlines()[-2:]:
+        team.git(*shlex.split(line)[1:])
+    assert [(team.root / name).read_text() for name in ("README.md", "my notes.txt")] == [
+        "Mine\n",
+        "Mine too\n",
+    ]
+
+
+def test_run_that_stops_as_a_worker_has_deleted_the_plan_says_how_to_get_it_back(team):
+    team.plan("a")
+    team.script("a", "git clean -fdq; echo done > a.txt")
+    assert "-- .audit/plans/fix.toml" in team.refusal()
+
+
+def test_status_shows_what_a_failed_worker_last_printed(team):
+    team.plan("a")
+    team.script("a", "echo starting; echo 'not logged in' >&2; exit 1")
+    team.run(ends=1)
+    assert "not logged in" in team.fix("status").stdout
 
 
 def test_failure_blocks_only_its_dependents(team):
