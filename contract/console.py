@@ -15,6 +15,7 @@ from typer.core import TyperGroup
 from contract.errors import ConfigurationError, ExitCode
 from contract.ladder.failures import ModelError
 from contract.reports.page import printable
+from contract.selection.languages import language_of
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
@@ -84,6 +85,8 @@ def to_json(data: object) -> str:
 def emit(text: str, file: Path | None = None) -> None:
     if file:
         try:
+            if language_of(file.name) not in (None, "template") and file.is_file():
+                raise ConfigurationError(f"{file}: a report would replace this source file; name another")
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text, encoding="utf-8")
         except OSError as error:

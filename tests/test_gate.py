@@ -152,6 +152,7 @@ def test_waiver_covers_only_its_subject(project):
         (["--only", "call"], '--only: unknown detector "call"; did you mean "calls"?'),
         (["--fail-on", "6"], "--fail-on"),
         (["--output", "app.py/report.json"], "give --output a writable file"),
+        (["--output", "app.py"], "app.py: a report would replace this source file"),
         (["--artifacts", "app.py"], "give --artifacts a writable folder"),
         (["--domain", "."], "no plugin.py here"),
     ],
