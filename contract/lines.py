@@ -1,9 +1,21 @@
-"""Turn offsets into a file's text into places."""
+"""A file's text as lines: the places of its offsets, and the marks of an unfinished merge."""
 
 import bisect
 import itertools
+import re
 
 from contract.finding import Place
+
+_CONFLICT_MARKER = re.compile(r"\n(?:<{7}|>{7}|={7})(?:[ \t]|$)", re.MULTILINE)
+
+
+def merge_conflict(text: str) -> str | None:
+    """Why the text is not yet a file to judge, if a merge has left its markers in it."""
+    marker = _CONFLICT_MARKER.search(f"\n{text}")
+    if marker is None:
+        return None
+    line = text.count("\n", 0, marker.start()) + 1
+    return f"it has a merge conflict marker at line {line}"
 
 
 class Lines:

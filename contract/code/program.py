@@ -6,6 +6,7 @@ import posixpath
 import re
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from contract.code.parts import Parts
 from contract.code.questions import Ground, question
 from contract.code.resolving import RecordedResolver
 from contract.errors import UnreadableFileError
+from contract.lines import merge_conflict
 from contract.outcome import Skip, SkipKind
 from contract.scan.cache import content_digest
 from contract.scan.facts import facts_of_files, file_versions
@@ -172,8 +174,14 @@ class Program:
                 self.embedded[path + _EMBEDDED] = outlined.embedded
             for outline in (outlined.outline, outlined.embedded):
                 if outline and (lines := outline.error_lines):
-                    reason = f"syntax error near line {', '.join(map(str, lines))}; the rest was analysed"
-                    self.skips.append(Skip(path, SkipKind.PARTLY_PARSED, reason))
+                    self.skips.append(self._syntax_error(path, lines))
+
+    def _syntax_error(self, path: str, lines: Iterable[int]) -> Skip:
+        with suppress(UnreadableFileError):
+            if conflict := merge_conflict(self.target.text(path)):
+                return Skip(path, SkipKind.UNREADABLE, conflict)
+        reason = f"syntax error near line {', '.join(map(str, lines))}; code near or after it may be missed"
+        return Skip(path, SkipKind.PARTLY_PARSED, reason)
 
     def imported_by(self, path: str) -> Iterable[str]:
         resolver = self.own_resolver(self.language(path).name)

@@ -80,6 +80,13 @@ def test_old_and_new_python_parse(project, statement):
     assert "syntax error" not in str(report["manifest"]["coverage"])
 
 
+def test_a_file_with_a_merge_conflict_is_not_called_clean(project):
+    conflict = "<<<<<<< HEAD\nsizes = (\n=======\nsizes = [\n>>>>>>> topic\n"
+    result = project.write({"app.py": f"import os\n{conflict}"}).scan()
+    assert result.exit_code == 3
+    assert "app.py was not examined: it has a merge conflict marker at line 2" in result.stdout
+
+
 def test_the_models_page_works_as_written(project):
     configuration, models = toml_blocks("models.md")
     worker = """

@@ -13,11 +13,10 @@ import msgspec
 
 from contract.errors import UnreadableFileError
 from contract.finding import Place
+from contract.lines import merge_conflict
 from contract.target import Target
 
 Shape = TypeVar("Shape")
-
-_CONFLICT_MARKER = re.compile(r"\n(?:<{7}|>{7}|={7})(?:[ \t]|$)", re.MULTILINE)
 
 
 class LockfileError(Exception):
@@ -61,9 +60,8 @@ class Source:
         self.text = target.text(path)
         self.consulted = {} if consulted is None else consulted
         """The digest of each other file that was looked for, and on which the result therefore depends."""
-        if marker := _CONFLICT_MARKER.search(f"\n{self.text}"):
-            line = self.place(marker.start(), marker.start()).line
-            raise ConflictError(f"it has a merge conflict marker at line {line}")
+        if conflict := merge_conflict(self.text):
+            raise ConflictError(conflict)
 
     def parse(self, parser: Callable[[str], Any]) -> Any:
         try:
