@@ -421,3 +421,9 @@ def test_the_size_needed_is_the_least_that_gives_the_interval(hits, margin):
 
     (low, high), (wider_low, wider_high) = (wilson_interval(hits / 50 * n, n) for n in (size, size - 1))
     assert high - low <= 2 * margin < wider_high - wider_low
+
+
+def test_the_published_pilot_follows_from_its_records():
+    result = CliRunner().invoke(bench.app, ["valid", "metrics", str(PILOT), "--format=json"])
+
+    assert json.loads(result.stdout) == json.loads((PILOT / "results.json").read_text())
