@@ -63,6 +63,7 @@ def summarise(
         {index: proof for index, proof in proofs.items() if any(proof)},
         returns=bool(frame.exits or frame.yielded),
         set_globals=set_globals,
+        cost=frame.cost,
         holds_under=frame.holds_under & ANY if strain < GLANCE else 0,
     )
 

@@ -57,6 +57,8 @@ class Frame(abc.ABC):
         self.strain = 0
         # The set of strains under which all that has been followed would be the same.
         self.holds_under = -1
+        # The calls with a taint that have been followed from here, at any depth, whether or not from memory.
+        self.cost = 0
         self.hits: Hits = {}
         # Variables whose object was changed in place, which a caller will see.
         self.altered: set[str] = set()

@@ -150,6 +150,8 @@ def _summary(
     if step.is_followed(frame.strain):
         summary = frame.engine.summary(function, context, step.after(frame.strain), tuple(ambient))
     frame.holds_under &= strain.alike(step, frame.strain, summary.holds_under if summary else 0)
+    if summary and slots:
+        frame.cost += 1 + summary.cost
     return summary, slots
 
 

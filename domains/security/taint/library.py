@@ -110,6 +110,8 @@ def _sink(frame: Frame, sink: Sink, invocation: Invocation) -> None:
     marks = frame.kinds.masks[sink.marked] if sink.marked else 0
     if sink.shallow:
         values = [tainted(value.taints) for value in values]
+    if sink.guesses:
+        values = [map_taints(value, lambda taint: taint.guessed(sink.guesses)) for value in values]
     if sink.counts_as:
         values = [frame.kinds.cleaned(value, 0, frame.kinds.mask(sink.counts_as)) for value in values]
     made = invocation.select(frame, sink.where) if sink.where else None

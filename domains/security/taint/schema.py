@@ -103,6 +103,8 @@ class Sink(Row):
     args: list[Argument] = []
     marked: str | None = None
     counts_as: list[str] = []
+    # What a finding here loses in confidence, as if it had taken so many.
+    guesses: int = 0
     where: Argument | None = None
     certain: bool = False
     # Whether only the value itself counts, and not what it holds.

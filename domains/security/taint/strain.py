@@ -27,6 +27,7 @@ _COARSE = 13
 _MOST = 14
 _MOST_IN_GLANCE = GLANCE + 1
 _OF_DETOUR = 6
+_MOST_COST = 40
 _OF_LESSER_TAINT = 3
 _ATTACKS = ("input", "browser", "parameter")
 
@@ -40,12 +41,16 @@ class Step(NamedTuple):
     adds: int | None
     is_plain: bool
     is_start: bool = False
+    # Whether the caller's earlier calls have cost so much that, far down a chain, the rest go without detail.
+    is_spent: bool = False
 
     def after(self, strain: int) -> int:
         if self.is_start:
             return strain
         if strain >= _COARSE:
             return strain + 1
+        if self.is_spent and strain >= FROM_SURFACE:
+            return _COARSE
         if self.adds is not None:
             return min(strain + self.adds, _COARSE)
         # The callee is followed by itself too, so there is little to learn far down. Few levels serve all.
@@ -67,12 +72,13 @@ def of_call(
     has_request = any([isinstance(r, Api) and r.gives_input for value in values for r in value.referents])
     if not taints and not has_request:
         return Step(None, is_plain)
+    is_spent = not is_plain and frame.cost > _MOST_COST
     if is_detour:
-        return Step(_OF_DETOUR, is_plain)
+        return Step(_OF_DETOUR, is_plain, is_spent=is_spent)
     injection = frame.kinds.injection
     if has_request or any([taint.label in _ATTACKS and taint.live & injection for taint in taints]):
-        return Step(0 if is_plain else 1, is_plain)
-    return Step(1 if is_plain else _OF_LESSER_TAINT, is_plain)
+        return Step(0 if is_plain else 1, is_plain, is_spent=is_spent)
+    return Step(1 if is_plain else _OF_LESSER_TAINT, is_plain, is_spent=is_spent)
 
 
 @functools.cache

@@ -75,6 +75,7 @@ class Summary(NamedTuple):
     set_globals: dict[str, Value]
     # The set of strains under which it is the same.
     holds_under: int
+    cost: int
 
 
 def context_of(values: list[Value], ambient: Collection[Value] = ()) -> tuple[Context, list[Taint]]:
@@ -241,6 +242,8 @@ class CallSite(NamedTuple):
 
     def _is_at_fault(self, hit: Hit, inner: Taint, outer: Taint) -> bool:
         """Whether the callee merely wraps the sink, and it is this call that makes it dangerous."""
+        if not self.at:
+            return False
         if self.picks_sink:
             return True
         if inner.label != "input" or hit.kind not in self.kinds.wrapped:

@@ -85,18 +85,28 @@ def matches_of(
         callers[found.place].add(found.caller)
     for query in queries:
         wanted = [found for found in evidence if query.wants(found.kind, found.label)]
+        # Another project's code matters only as far as ours hands it something.
+        wanted = [
+            found
+            for found in wanted
+            if files[(found.source or found.sink).place.path].role != "vendored" or found.entry
+        ]
         if not query.pattern.in_examples:
             wanted = [
                 found for found in wanted if purpose_of(files[found.place.path]) != Purpose.ILLUSTRATION
             ]
         # One edit mends a line, however many times the flaw is on it.
         best: dict[tuple[str, int], Match] = {}
+        scopes: dict[tuple[str, int], object] = {}
         for found in wanted:
             match = _match(query, found, served, is_shared=len(callers[found.place]) > 1)
             line = match.place.path, match.place.line
             if line not in best or _rank(match) < _rank(best[line]):
-                best[line] = match
-        for match in best.values():
+                best[line], scopes[line] = match, _scope(query, found, match)
+        first: dict[object, Match] = {}
+        for line, match in sorted(best.items(), key=lambda item: (*_rank(item[1])[:3], item[0])):
+            first.setdefault(scopes[line], match)
+        for match in first.values():
             # A value that has been through one sink is the same flaw when it comes to the next.
             passed = {
                 (step.place.path, step.place.line)
@@ -105,6 +115,14 @@ def matches_of(
             }
             if not (passed - {(match.place.path, match.place.line)}) & best.keys():
                 yield match
+
+
+def _scope(query: Query, found: Evidence, match: Match) -> object:
+    """Matches with the same scope are one flaw."""
+    if query.pattern.once_per == "line" or found.source is None:
+        return match.place
+    function = match.place.path, match.symbol
+    return found.source.place, function if query.pattern.once_per == "function" else None
 
 
 def _match(query: Query, found: Evidence, served: set[str], is_shared: bool) -> Match:

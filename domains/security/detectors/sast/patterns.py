@@ -21,6 +21,8 @@ class Pattern(DataModel):
     With `in_libraries`, a public function's parameter is a source too, but only where it bears the
     `library_marks`, as when it is built into a longer text. A function that hands its parameter straight to
     a sink exists to do just that.
+
+    Where one edit mends all that a value reaches in a function, or anywhere, it is reported `once_per` that.
     """
 
     sink: str
@@ -29,6 +31,7 @@ class Pattern(DataModel):
     in_examples: bool = True
     in_libraries: bool = False
     library_marks: tuple[str, ...] = ("reworked",)
+    once_per: Literal["line", "function", "source"] = "line"
     report_at: Literal["sink", "source"] = "sink"
 
 
