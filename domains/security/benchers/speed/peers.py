@@ -1,4 +1,4 @@
-"""Find the other scanners that are installed, and call each offline, for a SARIF report."""
+"""Find the other scanners that are installed, and call each offline, for a report in a file."""
 
 import json
 import shutil
@@ -14,9 +14,9 @@ from contract.errors import ConfigurationError
 
 ARGUMENTS = {
     "semgrep": "scan --metrics=off --disable-version-check --quiet --config {rules}"
-    " --sarif --output {sarif} {target}",
-    "bandit": "--recursive --quiet --format sarif --output {sarif} {target}",
-    "foxguard": "--format sarif --output {sarif} {target}",
+    " --sarif --output {report} {target}",
+    "bandit": "--recursive --quiet --format json --output {report} {target}",
+    "foxguard": "--format sarif --output {report} {target}",
 }
 
 # The folders of a checkout of semgrep-rules, where they are not just the language's name.
@@ -33,9 +33,9 @@ class Peer:
     program: Path
     rules: Path
 
-    def command(self, target: str, sarif: Path) -> list[str]:
+    def command(self, target: str, report: Path) -> list[str]:
         words = ARGUMENTS[self.name].split()
-        return [str(self.program), *(w.format(rules=self.rules, sarif=sarif, target=target) for w in words)]
+        return [str(self.program), *(w.format(rules=self.rules, report=report, target=target) for w in words)]
 
 
 def find_peers(
