@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 import typer
 from typer.core import TyperGroup
@@ -97,8 +98,20 @@ def emit(text: str, file: Path | None = None) -> None:
     try:
         typer.echo(text.encode(encoding, "backslashreplace").decode(encoding), nl=False)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)
+    except OSError:
+        # Or Python would fail on it again at exit, with a code of its own.
+        _discard(sys.stdout)
+        raise
 
 
 def complain(message: str) -> None:
-    typer.echo(f"error: {printable(message)}", err=True)
+    # A log on a full disk must not change the exit code.
+    try:
+        typer.echo(f"error: {printable(message)}", err=True)
+    except OSError:
+        _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

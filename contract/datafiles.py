@@ -94,7 +94,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 def read_text(path: Path, limit: int = MAX_DATA_BYTES) -> str:
     try:
         if not path.is_file():
-            raise ConfigurationError(f"{path}: no such file; check the path")
+            problem = "not a regular file" if path.exists() else "no such file"
+            raise ConfigurationError(f"{path}: {problem}; check the path")
         if path.stat().st_size > limit:
             raise ConfigurationError(f"{path}: larger than {limit // 10**6} MB; split it")
         return decode(path.read_bytes())

@@ -38,7 +38,9 @@ def write_damaged_project(root, seed):
     """Return the number of files that were damaged."""
     chance, total = random.Random(seed), 0
     for kind, (suffix, twins) in enumerate(twins_by_kind().items()):
-        for number, (twin, files) in enumerate(chance.choices(twins, k=FILES_OF_EACH_KIND + len(twins) // 20)):
+        for number, (twin, files) in enumerate(
+            chance.choices(twins, k=FILES_OF_EACH_KIND + len(twins) // 20)
+        ):
             for file in files:
                 name = file.relative_to(twin if twin.is_dir() else twin.parent)
                 # Workflows are read only at the root.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 import sys
+import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -28,6 +29,7 @@ from contract.target import Target
 
 # Frames of the interpreter that a lowering may use. Real code nests a tenth as deep.
 _LOWERING_DEPTH = 1500
+_STORED_DEPTH = 800
 # The script inside a page is a module of its own, named by the page's path and this.
 _EMBEDDED = "\0script"
 
@@ -334,14 +336,17 @@ def _serves(program: Program, path: str, serves_requests: Callable[[Language, st
 def _lower(target: Target, path: str) -> bytes | Skip:
     language = language_named(target.files[path].language)
     assert language is not None
-    usual_limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(_LOWERING_DEPTH)
+    # A file may be asked for from deep inside an analysis.
+    usual_limit, depth = sys.getrecursionlimit(), sum(1 for _ in traceback.walk_stack(None))
+    sys.setrecursionlimit(depth + _LOWERING_DEPTH)
     try:
         source = target.text(path).encode()
         embeds = language.embeds
         inner = language_named(embeds.language) if embeds and embeds.opening.search(source) else None
         outline, module = language.lower(path, source)
         script = inner.lower(path, source) if inner else None
+        # Encoding fails on what is too deep for the detectors, so that it costs this file and no other.
+        sys.setrecursionlimit(depth + _STORED_DEPTH)
         outlined = _Outlined(outline, script[0] if script else None)
         embedded = _stored(target, path, script[1]) if script else b""
         return msgspec.msgpack.encode(_Lowered(outlined, _stored(target, path, module), embedded))

@@ -173,7 +173,7 @@ class Registrations:
             self._read_call(endpoint, registration, call)
         elif not decoration:
             self._read_export(endpoint, registration)
-        if decoration and isinstance(function := value.referents[0], FunctionRef):
+        if decoration and isinstance(function := next(iter(value.referents), None), FunctionRef):
             self._read_decoration(endpoint, registration, function)
         if not self._name(endpoint):
             if call or endpoint.methods:

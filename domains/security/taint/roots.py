@@ -94,7 +94,7 @@ class _Run:
             )
         if self._engine.memo.hit_depth_limit:
             reason = f"calls from {name} were followed only {MOST_DEPTH} deep"
-            self.skips.append(Skip(self._file, SkipKind.BOUND_HIT, reason))
+            self.skips.append(Skip(self._file, SkipKind.ABANDONED, reason))
 
 
 @contextmanager

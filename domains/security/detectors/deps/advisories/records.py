@@ -15,6 +15,8 @@ from contract.target import Progress
 from domains.security.detectors.deps.advisories.osv import Record
 
 MAX_RECORD_BYTES = 50_000_000
+# Databases of advisories shrink about tenfold in a zip.
+MAX_EXPANSION = 100
 SUFFIXES = (".json", ".yaml", ".yml")
 
 
@@ -54,6 +56,11 @@ def _unzip(source: Path, progress: Progress, label: str) -> Iterator[Record]:
     try:
         with zipfile.ZipFile(source) as archive:
             names = [name for name in archive.namelist() if name.endswith(SUFFIXES) and not _is_hidden(name)]
+            unpacked = sum(archive.getinfo(name).file_size for name in names)
+            if unpacked > max(MAX_RECORD_BYTES, MAX_EXPANSION * source.stat().st_size):
+                raise ConfigurationError(
+                    f"{label}: unpacks to over {MAX_EXPANSION} times its size; if you trust it, unzip it"
+                )
             for done, name in enumerate(names, 1):
                 with archive.open(name) as stream:
                     yield from _parse(stream, f"{label}/{name}")

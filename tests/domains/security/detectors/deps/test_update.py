@@ -186,6 +186,14 @@ def test_damaged_record_is_refused(project, advisories, text, cause):
     assert (result.exit_code, cause in result.stderr) == (2, True)
 
 
+def test_zip_bomb_is_refused_unopened(project, advisories):
+    with zipfile.ZipFile(project.root / "all.zip", "w", zipfile.ZIP_DEFLATED) as bomb:
+        for number in range(3):
+            bomb.writestr(f"{number}.json", b" " * 20_000_000)
+    result = advisories.update("--from=all.zip")
+    assert (result.exit_code, "over 100 times its size" in result.stderr) == (2, True)
+
+
 def test_secret_in_an_address_is_not_repeated(project, advisories, server):
     for address in (
         f"{server.address}/a.zip?key=hunter2",

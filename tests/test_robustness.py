@@ -1,0 +1,142 @@
+"""The installed detectors on files as people save them, on hostile ones, and on a machine that fails."""
+
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.damage import crashes, write_damaged_project
+
+GATE = [sys.executable, "-P", "-c", "from gate import app; app()"]
+ROUTE = "require('express')().get('/', (req, res) => {\n  const x = req.query.x;\n  %s\n});\n"
+needs_full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
+
+
+@pytest.fixture
+def flawed(shop):
+    return shop.write({"app.py": shop.UNGUARDED})
+
+
+def places(project):
+    return [(finding["id"], finding["place"]["line"]) for finding in project.findings("--no-cache")]
+
+
+def gaps(project):
+    return [(gap["kind"], gap["subject"]) for gap in project.coverage()["gaps"]]
+
+
+@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "latin-1"]),
+    line_end=st.sampled_from(["\n", "\r\n", "\r", "  \n"]),
+    indent=st.sampled_from(["\t", "  "]),
+)
+def test_source_gives_the_same_findings_however_it_was_saved(shop, encoding, line_end, indent):
+    heading = "# coding: latin-1\n" if encoding == "latin-1" else "# Zoë\n"
+    files = {
+        "app.py": f"{heading}# café{textwrap.dedent(shop.UNGUARDED)}",
+        "café au lait/my server.js": "// café\n" + ROUTE % "eval(x);",
+    }
+    clean = places(shop.write({name: text.encode() for name, text in files.items()}))
+    saved = {name: text.replace("    ", indent).replace("\n", line_end) for name, text in files.items()}
+
+    assert places(shop.write({name: text.encode(encoding) for name, text in saved.items()})) == clean
+    assert len(clean) == 2
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_damaged_files_crash_no_detector(tmp_path, seed):
+    assert write_damaged_project(tmp_path, seed) > 100
+    assert crashes(tmp_path) == []
+
+
+@pytest.mark.parametrize("depth", [100, 450, 600, 700, 5000])
+def test_deep_nesting_is_analysed_or_costs_only_its_own_file(flawed, depth):
+    flawed.write({"deep.js": ROUTE % ("eval(x" + "\n + 'a'" * depth + ");")})
+    outcome = flawed.flawed_files(), gaps(flawed)
+    assert outcome == (["deep.js", "tools.py"], []) or (
+        depth > 100 and outcome == (["tools.py"], [("unread-file", "deep.js")])
+    )
+
+
+def test_a_chain_of_calls_too_long_to_follow_does_not_pass(shop):
+    chain = "".join(f"function step{n}(x) {{ step{n + 1}(x); }}\n" for n in range(450))
+    shop.write({"deep.js": f"{chain}function step450(x) {{ eval(x); }}\n{ROUTE % 'step0(x);'}"})
+    assert gaps(shop) == [("unread-file", "deep.js")]
+
+
+def test_a_catastrophic_expression_in_a_rule_still_finds_its_token(shop):
+    rule = """
+        version = 1
+        detector = "secrets"
+        [[rule]]
+        id = "acme-token"
+        class = "hardcoded-credentials"
+        cwe = 798
+        title = "Committed Acme token"
+        why = "It opens the warehouse."
+        fix = "Revoke it."
+        masks = true
+        pattern.shapes."an Acme token" = 'acme_(?:[A-Za-z0-9]+)+_end'
+    """
+    shop.write(
+        {
+            "rules.toml": rule,
+            "audit.toml": 'version = 1\n[security]\nrules = ["rules.toml"]',
+            "notes.txt": f"acme_{'a' * 5000}!\nacme_k8Xq2LmZ7vRt4NwY9bHs_end\n",
+        }
+    )
+    assert [(each["rule"], each["place"]["line"]) for each in shop.findings()] == [("acme-token", 2)]
+
+
+def test_pipes_and_link_loops_are_named_and_not_waited_for(project):
+    project.write({"app.py": project.CLEAN})
+    os.mkfifo("pipe.py")
+    Path("one.py").symlink_to("two.py")
+    Path("two.py").symlink_to("one.py")
+    Path("here").symlink_to(".")
+    assert gaps(project) == [("unread-file", "pipe.py")]
+    assert "one.py: a link" in project.scan().stdout
+
+    os.mkfifo("audit.toml")
+    assert "audit.toml: not a regular file" in project.refusal()
+
+
+@needs_full_disk
+@pytest.mark.parametrize(("arguments", "exit_code"), [([], 3), (["missing"], 2), (["-o", "/dev/full"], 2)])
+def test_a_full_disk_is_neither_a_pass_nor_a_block(shop, arguments, exit_code):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*GATE, "scan", *arguments], stdout=full, stderr=full, check=False)
+    assert done.returncode == exit_code
+
+
+def test_a_home_that_cannot_be_written_changes_nothing(flawed, monkeypatch):
+    usual = flawed.report()
+    monkeypatch.setenv("AUDIT_CACHE_DIR", f"{os.devnull}/cache")
+    assert flawed.report() == usual
+
+
+def test_a_closed_pipe_keeps_the_exit_code(shop):
+    with subprocess.Popen([*GATE, "scan"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as scan:
+        scan.stdout.close()
+        assert (scan.stderr.read(), scan.wait()) == (b"", 0)
+
+
+def test_ctrl_c_ends_the_scan_quietly(shop):
+    # The scan opens its report last, and the pipe holds it there.
+    os.mkfifo(report := shop.root.parent / "report.json")
+    shop.write({"many.js": ROUTE % "eval(x);" * 200})
+    with (
+        subprocess.Popen([*GATE, "scan", "-o", report], stderr=subprocess.PIPE) as scan,
+        report.open() as pipe,
+    ):
+        pipe.read(1)
+        scan.send_signal(signal.SIGINT)
+        pipe.read()
+        assert (scan.stderr.read(), scan.wait()) == (b"", 130)
