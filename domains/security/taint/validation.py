@@ -11,6 +11,7 @@ from domains.security.taint import callbacks, containers
 from domains.security.taint.catalog import Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
+from domains.security.taint.referents import Foreign
 from domains.security.taint.schema import Flow
 from domains.security.taint.values import EMPTY_MAPPING, UNKNOWN, Shape, Value, doubted, holding, with_field
 
@@ -63,8 +64,8 @@ def accepted(frame: Frame, schema: Value, data: Value) -> Value:
             key: accepted(frame, part, containers.at_key(data, key))
             for key, part in containers.named_fields(shape)
         }
-        # A field that is not listed is dropped, but the list itself may be partly out of sight.
-        is_whole = shape.shape is Shape.MAPPING and not shape.rest
+        # A field that is not listed is dropped, but the list or a second schema may be out of sight.
+        is_whole = shape.shape is Shape.MAPPING and not shape.rest and not _has_unseen_part(schema)
         unlisted = frame.kinds.cleaned(Value(data.taints), frame.kinds.mask(["structure", "prototype"]))
         others = () if is_whole else frame.kinds.guessed(unlisted.taints)
         return holding(EMPTY_MAPPING, fields, Value(others) if others else None)
@@ -75,3 +76,7 @@ def accepted(frame: Frame, schema: Value, data: Value) -> Value:
         left = callbacks.passing(frame, data, test, 0)
         return doubted(left)
     return data
+
+
+def _has_unseen_part(schema: Value) -> bool:
+    return any(isinstance(referent, Foreign) for referent in schema.referents)
