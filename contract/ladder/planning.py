@@ -4,19 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from contract.discovery import Detector
-from contract.finding import Place
 from contract.ladder import prompts
 from contract.ladder.answers import Request
 from contract.ladder.brief import Brief, Question
 from contract.ladder.edits import Edits
 from contract.ladder.focus import Focus
 from contract.ladder.source import Source
-from contract.outcome import Outcome, SkipKind
-from contract.rules import Rule, Status
+from contract.rules import Rule
 from contract.scan.context import Scan
-from contract.scan.detection import Run, attempt, places_of, standing_down
-from contract.scan.manifest import DetectorState
-from contract.scan.masking import Mask
+from contract.scan.detection import Run, attempt, standing_down
+from contract.scan.full_mask import full_mask
 
 
 @dataclass(frozen=True)
@@ -49,34 +46,9 @@ def make_plans(scan: Scan, runs: Sequence[Run], rolls: int) -> list[Plan | Run]:
             return run
         rules, settings = scan.project.running_rules(detector), scan.project.configuration.of(detector.domain)
         brief: Brief = detector.hooks.brief(target=scan.target, settings=settings, focus=focus)
-        source = Source(brief.graph, focus, *_masking(scan, runs))
-        edits = Edits(source, *_masking(comparison.base, ())) if comparison and brief.scopes else None
+        source = Source(brief.graph, focus, *full_mask(scan, runs))
+        edits = Edits(source, *full_mask(comparison.base, ())) if comparison and brief.scopes else None
         return Plan(detector.name, rules, brief, source, rolls, edits)
 
     detectors = (detector for detector in scan.project.detectors.values() if detector.needs_model)
     return [attempt(detector, plan) for detector in detectors]
-
-
-def _masking(scan: Scan, runs: Sequence[Run]) -> tuple[Mask, set[str]]:
-    """The mask, and the files that it holds for. Turning off the report of secrets does not get them sent."""
-    secrets: list[Place] = []
-    searched = set(scan.target.files)
-    for detector in scan.project.detectors.values():
-        rules = [rule for rule in scan.project.rules.values() if rule.detector == detector.name]
-        if masking := {rule.id for rule in rules if rule.masks}:
-            outcome = _in_full(scan, detector, rules, runs)
-            secrets += places_of(match for match in outcome.matches if match.rule in masking)
-            searched &= set(outcome.examined)
-            searched -= {
-                skip.path for skip in outcome.skips if skip.kind.is_gap or skip.kind == SkipKind.BOUND_HIT
-            }
-    return Mask(scan.target, secrets), searched
-
-
-def _in_full(scan: Scan, detector: Detector, rules: Sequence[Rule], runs: Sequence[Run]) -> Outcome:
-    run = next((run for run in runs if run.detector == detector.name), None)
-    if run and run.state == DetectorState.RAN and all(rule.status != Status.DISABLED for rule in rules):
-        return run.outcome
-    settings = scan.project.configuration.of(detector.domain)
-    outcome: Outcome = detector.hooks.check(target=scan.target, rules=rules, settings=settings)
-    return outcome

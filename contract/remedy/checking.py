@@ -13,6 +13,7 @@ from contract.remedy.processes import Finished, Processes
 from contract.remedy.scans import Scans, describe, loosenings, present, regressions, remaining, unexamined
 from contract.remedy.settings import FixSettings
 from contract.remedy.worktree import Worktree
+from contract.scan.masking import Mask
 from contract.scan.run import ScanResult
 
 NamedCommand = tuple[str, str]
@@ -36,6 +37,7 @@ class Checker:
     scans: Scans
     start: ScanResult
     """Of the commit on which the run began."""
+    mask: Mask
 
     @property
     def shared_checks(self) -> list[NamedCommand]:
@@ -113,7 +115,7 @@ class Checker:
                     raise CheckError(f"{name}: `{' '.join(command.split())}` {account}")
 
     def masked(self, finished: Finished) -> Finished:
-        hide = self.start.source.hide
+        hide = self.mask.hide
         return Finished(
             finished.problem, hide(finished.output), hide(finished.complaints), finished.timed_out
         )

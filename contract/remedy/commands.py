@@ -116,7 +116,8 @@ def run_plan(
 
         async def carry_out() -> None:
             scans = Scans(worktree.root, options)
-            checker = Checker(plan, settings, worktree, processes, scans, await scans.whole(record.base))
+            start = await scans.whole(record.base)
+            checker = Checker(plan, settings, worktree, processes, scans, start, await scans.mask(start))
             if unset := [name for name, _ in plan.checks if name not in dict(checker.shared_checks)]:
                 say(f"not checked, since no command is set under [fix.checks]: {', '.join(unset)}")
             publisher = Publisher(plan, record, worktree, processes) if pull_request else None

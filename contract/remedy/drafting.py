@@ -14,6 +14,8 @@ from contract.remedy.plan import Checkpoint, Feature, Flaw, Plan, Task, gone_com
 from contract.remedy.pointers import MAX_EXCERPT_CHARACTERS, Pointer, freshness_hash
 from contract.remedy.scopes import within
 from contract.remedy.settings import FixSettings
+from contract.scan.full_mask import full_mask
+from contract.scan.masking import Mask
 from contract.scan.run import ScanResult
 
 MAX_POINTERS = 8
@@ -32,13 +34,14 @@ _HEADING = "A plan for audit-gate fix run. Edit it freely; audit-gate schema pla
 
 def draft(result: ScanResult, findings: Sequence[Finding], settings: FixSettings) -> Plan:
     program = load_program(result.scan.target, lambda language, text: False)
+    mask, _ = full_mask(result.scan, result.runs)
     return Plan(
         version=1,
         checkpoints=tuple(
             Checkpoint(id=f"checkpoint-{_slug(name)}", run=name) for name in settings.checkpoints
         ),
         features=tuple(Feature(behaviour=name, run=name) for name in settings.verifications),
-        tasks=tuple(_task(group, result, program, settings) for group in _by_root_cause(findings)),
+        tasks=tuple(_task(group, result, mask, program, settings) for group in _by_root_cause(findings)),
     )
 
 
@@ -63,7 +66,9 @@ def _by_root_cause(findings: Sequence[Finding]) -> list[list[Finding]]:
     return list(groups.values())
 
 
-def _task(group: list[Finding], result: ScanResult, program: Program, settings: FixSettings) -> Task:
+def _task(
+    group: list[Finding], result: ScanResult, mask: Mask, program: Program, settings: FixSettings
+) -> Task:
     first = group[0]
     steps = Counter(place for finding in group for place in {step.place for step in finding.trace})
     files = result.scan.target.files
@@ -90,7 +95,7 @@ def _task(group: list[Finding], result: ScanResult, program: Program, settings: 
         red_green=gone_command(flaws),
         checkpoints=tuple(f"checkpoint-{_slug(name)}" for name in settings.checkpoints),
         behaviours=tuple(settings.verifications),
-        context=tuple(_pointers(group, result)),
+        context=tuple(_pointers(group, result, mask)),
     )
 
 
@@ -101,7 +106,7 @@ def _changes_with(path: str) -> list[str]:
     return [posixpath.join(folder, partner) for partner in partners]
 
 
-def _pointers(group: list[Finding], result: ScanResult) -> Iterator[Pointer]:
+def _pointers(group: list[Finding], result: ScanResult, mask: Mask) -> Iterator[Pointer]:
     notes = [(finding.place, finding.message) for finding in group]
     notes += [(step.place, step.note) for finding in group for step in finding.trace]
     by_line: dict[tuple[str, int], tuple[Place, str]] = {}
@@ -111,7 +116,7 @@ def _pointers(group: list[Finding], result: ScanResult) -> Iterator[Pointer]:
         source = result.scan.target.text(place.path).removesuffix("\n").split("\n")
         last = min(place.end_line, place.line + MAX_LINES_QUOTED - 1, len(source))
         lines = source[place.line - 1 : last]
-        shown = [result.source.line(place.path, number) for number in range(place.line, last + 1)]
+        shown = [mask.line(place.path, number) for number in range(place.line, last + 1)]
         excerpt = "\n".join(lines)
         # Not even the hash of a line that holds a secret may be committed.
         if shown != lines or len(excerpt) > MAX_EXCERPT_CHARACTERS:

@@ -13,6 +13,8 @@ from contract.finding import Finding
 from contract.outcome import SkipKind
 from contract.remedy.plan import Flaw
 from contract.remedy.scopes import within
+from contract.scan.full_mask import full_mask
+from contract.scan.masking import Mask
 from contract.scan.options import Options
 from contract.scan.pairing import Mark, pair
 from contract.scan.run import ScanResult
@@ -33,6 +35,10 @@ class Scans:
 
     async def change(self, base: str, commit: str, *, may_excuse: bool = False) -> ScanResult:
         return await asyncio.wrap_future(self._thread.submit(self._scan, base, commit, may_excuse))
+
+    async def mask(self, result: ScanResult) -> Mask:
+        mask, _ = await asyncio.wrap_future(self._thread.submit(full_mask, result.scan, result.runs))
+        return mask
 
     def _scan_anew(self, base: str | None, commit: str, may_excuse: bool) -> ScanResult:
         return scan_change([self._root], Change(base, commit, may_excuse), self._options)

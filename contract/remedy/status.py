@@ -140,6 +140,8 @@ def write_status(page: Page, status: Status) -> Page:
     line(status.acceptance, f"final acceptance {status.acceptance_note}")
     for text in status.acceptance_note.split("\n")[1:]:
         page.line(" " * _LABEL_WIDTH, text)
+    if status.acceptance == "failed" and any(row.state == State.STALE for row in status.tasks):
+        line("", "To have a stale task done anew: audit-gate fix run --again TASK")
     is_next = (status.acceptance, status.review) == ("passed", "waiting")
     line(status.review, "review: run audit-gate review" if is_next else "review")
     if status.push_failure:

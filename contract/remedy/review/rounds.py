@@ -74,7 +74,7 @@ class Panel:
         if problem := next(gaps(result), None):
             raise UnusableAnswerError(problem)
         since = self.base if current.step == Step.FULL else history.completed[-1].commit
-        masks = [result.source, (await self.scans.whole(since)).source]
+        masks = [await self.scans.mask(each) for each in (result, await self.scans.whole(since))]
 
         def hide(text: str) -> str:
             return masks[0].hide(masks[1].hide(text))

@@ -111,6 +111,12 @@ def test_secret_reaches_neither_the_plan_nor_the_notes_nor_a_prompt(team):
     assert not any("correct-horse" in text for text in texts)
 
 
+def test_secret_stays_out_of_the_plan_when_its_detector_is_skipped(team):
+    team.project.commit({"calc.py": 'def f(x):\n    password = "correct-horse-battery"; return eval(x)\n'})
+    assert list(team.draft("--skip=passwords")) == ["calc.py"]
+    assert "correct-horse" not in team.plan_file.read_text()
+
+
 def test_plan_is_not_overwritten_unasked_and_a_clean_project_gets_none(team):
     assert (team.fix("plan").stdout, team.plan_file.exists()) == ("There is no finding to plan for.\n", False)
     team.plan("a")

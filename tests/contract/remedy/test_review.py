@@ -75,6 +75,12 @@ def test_answer_may_open_with_a_key_of_the_reviewers_own_and_give_a_line_as_text
     assert change.review(SINCE, ends=1)["findings"][0]["line"] == 1
 
 
+def test_secret_stays_out_of_the_diff_when_its_detector_is_skipped(change):
+    change.project.write({"db.py": 'password = "correct-horse-battery"\n'})
+    change.review(SINCE, "--skip=passwords")
+    assert 'password = "****' in (change.stage / "primary.diff").read_text()
+
+
 def test_axes_and_challengers_are_configurable(change):
     change.project.write({"Dockerfile": "FROM scratch\n"})
     change.configure("review", axes=["speed"], challengers=2)

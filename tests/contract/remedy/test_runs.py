@@ -70,6 +70,15 @@ def test_run_that_stops_as_a_worker_has_deleted_the_plan_says_how_to_get_it_back
     assert "-- .audit/plans/fix.toml" in team.refusal()
 
 
+def test_status_says_how_to_redo_a_task_whose_fix_was_reverted(team):
+    team.plan("a")
+    team.run()
+    team.git("revert", "--no-edit", "HEAD")
+    team.run(ends=1)
+    assert "--again TASK" in team.fix("status").stdout
+    assert team.run("--again=a")["a"]["state"] == "passed"
+
+
 def test_status_shows_what_a_failed_worker_last_printed(team):
     team.plan("a")
     team.script("a", "echo starting; echo 'not logged in' >&2; exit 1")
