@@ -139,7 +139,9 @@ def _pruned(value: Value, depth: int) -> Value:
     return holding(value, fields, value.rest and _pruned(value.rest, depth - 1), value.size)
 
 
-def _sketch(value: Value, depth: int, with_constants: bool, slots: list[Taint]) -> Sketch | None:
+def _sketch(
+    value: Value, depth: int, with_constants: bool, slots: list[Taint], is_kept: bool = False
+) -> Sketch | None:
     if value is UNKNOWN:
         return None
     taints = (
@@ -151,7 +153,7 @@ def _sketch(value: Value, depth: int, with_constants: bool, slots: list[Taint]) 
     referents = value.referents
     if Foreign.OBJECT in referents or len(referents) > _MOST_REFERENTS:
         referents = tuple([other for other in referents[:_MOST_REFERENTS] if other is not Foreign.OBJECT])
-    if depth and len(referents) == 1 and getattr(referents[0], "scalar", False):
+    if depth and not is_kept and len(referents) == 1 and getattr(referents[0], "scalar", False):
         # That a field holds a number would only multiply the contexts.
         referents = ()
     is_flag = depth == 0 and isinstance(value.constant, bool)
@@ -165,8 +167,10 @@ def _sketch(value: Value, depth: int, with_constants: bool, slots: list[Taint]) 
         lends_taint = bool(value.taints or (value.rest and value.rest.is_tainted))
         for key, held in (value.fields or {}).items():
             # What the models keep, such as the parts of a schema, nests as deep as it is written.
-            is_kept = isinstance(key, str) and key[:1] == "%" and not held.is_tainted
-            sketch = _sketch(held, depth if is_kept and depth else depth + 1, with_constants, slots)
+            keeps = isinstance(key, str) and key[:1] == "%" and not held.is_tainted
+            sketch = _sketch(
+                held, depth if keeps and depth else depth + 1, with_constants, slots, is_kept or keeps
+            )
             if sketch or lends_taint or (isinstance(key, str) and key.startswith(CHECKED)):
                 fields.append((key, sketch))
         rest = _sketch(value.rest, depth + 1, with_constants, slots) if value.rest else None
