@@ -126,6 +126,7 @@ class Catalog:
         self.free_form = self.api("type.FreeForm")
         self.constraint = self.api("type.Constraint")
         self.service = self.api("type.Service")
+        self.validator = self.api("type.Validator")
         self.validated = self.api("type.Validated")
 
     def api(self, name: str) -> Api:

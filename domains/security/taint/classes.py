@@ -105,6 +105,21 @@ class Classes:
                 return self._names.declared(known.path, annotation)
         return UNKNOWN
 
+    def validators(self, own: ClassRef, name: str, frame: Frame) -> Iterator[Value]:
+        """The methods that a decorator has made checks of a declared field."""
+        for known in self._own_lineage(own) if name in self.field_names(own) else ():
+            for statement in known.definition.namespace.body:
+                match statement:
+                    case ir.Decorate(decorators=[ir.Call() as call, *_], subject=ir.Name(name=method)):
+                        fields = [given.value for given in call.arguments if isinstance(given, ir.Constant)]
+                        makers = (
+                            self._names.expression(known.path, call.callee).referents
+                            if name in fields
+                            else ()
+                        )
+                        if any(isinstance(api, Api) and api.is_a(frame.catalog.validator) for api in makers):
+                            yield self._names.in_class(known, method) or UNKNOWN
+
     def written_field(self, own: ClassRef, name: str) -> Value | None:
         """What any method may have stored in a field of an object that was made out of sight."""
         writers = [

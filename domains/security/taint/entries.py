@@ -35,6 +35,8 @@ def register(frame: Frame, entry: Entry, invocation: Invocation) -> Value:
     registrar = Registrar(entry, route.text if route else None, template.text if template else None)
     handlers = [value for value in _given_handlers(frame, entry, invocation) if _holds_code(value)]
     schema = entry.checked_by and invocation.select(frame, entry.checked_by)
+    if schema and schema.field(0):
+        schema = join(schema, containers.any_value(schema))
     for handler in handlers:
         _enter(frame, registrar, handler, schema)
     if handlers:
@@ -192,7 +194,7 @@ def _enter_function(
     caller = frame.engine.frame(function.path)
     # A closure is made anew in each context, so a fresh start for each would have no end.
     caller.strain = frame.strain if definition.nested else 0
-    if schema:
+    if schema and any(isinstance(referent, Api) for referent in schema.referents):
         sent = Value(caller.source("input", definition.at, "input that its schema lets through"))
         ambient[ACCEPTED] = validation.accepted(caller, schema, sent)
     functions.call_function(caller, function, callee, _request(caller, function, style, route, 0), ambient)

@@ -89,7 +89,7 @@ def _of(
         if api := referent.member(name):
             return of_library(frame, api, owner, at, place)
         is_known = referent.is_type or referent.call or owner.is_tainted or name == _DEFAULT_EXPORT
-        return None if is_known else FOREIGN_CODE
+        return None if is_known else _foreign_member(name)
     if isinstance(referent, ModuleRef):
         value = frame.engine.names.member_of(referent, name, frame.language)
         if value is None and (exported := frame.engine.names.in_module(referent.path, ir.EXPORTS)):
@@ -101,7 +101,12 @@ def _of(
         return value
     if isinstance(referent, ClassRef):
         return _of_class(frame, owner, referent, name, at)
-    return FOREIGN_CODE if referent is Foreign.CODE else None
+    return _foreign_member(name) if referent is Foreign.CODE else None
+
+
+def _foreign_member(name: str) -> Value:
+    """A name in capitals is a setting or a constant, whose methods are those of any text or path."""
+    return FOREIGN_OBJECT if len(name) > 3 and name.isupper() else FOREIGN_CODE
 
 
 def of_library(
@@ -148,7 +153,7 @@ def _of_instance(frame: Frame, owner: Value, own: ClassRef, name: str, at: ir.Sp
     declared = classes.declared_field(own, name)
     if owner.taints or owner.rest:
         enforced = classes.enforced_by(join(declared, value) if value else declared, frame)
-        found.append(frame.kinds.cleaned(unkeyed(owner), enforced))
+        found.append(_validated(frame, own, name, frame.kinds.cleaned(unkeyed(owner), enforced), at))
     if not found and declared is UNKNOWN:
         return None
     return typed(join_all(found), declared)
@@ -160,6 +165,15 @@ def _embedded_with(frame: Frame, owner: Value, own: ClassRef, name: str) -> Valu
         if isinstance(base, ClassRef) and name in base.definition.fields:
             return owner.field(base.definition.name)
     return None
+
+
+def _validated(frame: Frame, own: ClassRef, name: str, value: Value, at: ir.Span) -> Value:
+    """A field of a model, as the class's own validators of it leave it."""
+    for validator in frame.engine.classes.validators(own, name, frame) if value.taints else ():
+        method = bound(frame, validator, Value(referents=(Instance(own),)), at)
+        value = frame.call(method, Invocation(at, [value]))
+        frame.is_live = True
+    return value
 
 
 def _through_descriptor(frame: Frame, value: Value, at: ir.Span) -> Value:

@@ -323,6 +323,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "fold": callbacks.fold,
     "extend-schema": validation.extend,
     "promise": callbacks.promise,
+    "scalar-field": validation.scalar_field,
     "check": validation.check,
     "intersect-schemas": validation.intersect,
     "validate": validation.validate,

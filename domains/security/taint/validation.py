@@ -39,6 +39,12 @@ def _with_accepted_fields(raw: Value, checked: Value) -> Value:
     return holding(doubted(raw), checked.fields, doubted(raw).rest) if checked.fields else raw
 
 
+def scalar_field(_frame: Frame, _flow: Flow, _call: Invocation, chain: Value, scalar: Value) -> Value:
+    """A chain of checks on the field `%name`, once one of them has made it a number or the like."""
+    name = (chain.field("%name") or UNKNOWN).text
+    return with_field(chain, "%shape", containers.mapping({name: scalar})) if name else chain
+
+
 def intersect(frame: Frame, flow: Flow, call: Invocation, schema: Value | None, other: Value | None) -> Value:
     return extend(frame, flow, call, schema or UNKNOWN, (other or UNKNOWN).field("%shape"))
 
