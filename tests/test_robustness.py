@@ -56,6 +56,11 @@ def test_damaged_files_crash_no_detector(tmp_path, seed):
     assert crashes(tmp_path) == []
 
 
+def test_a_name_that_the_parser_had_to_make_up_crashes_nothing(tmp_path):
+    (tmp_path / "half.go").write_text("package a\n\nfunc f() {\n\tx := T{name: , other: *}\n}\n")
+    assert crashes(tmp_path) == []
+
+
 @pytest.mark.parametrize("depth", [100, 450, 600, 700, 5000])
 def test_deep_nesting_is_analysed_or_costs_only_its_own_file(flawed, depth):
     flawed.write({"deep.js": ROUTE % ("eval(x" + "\n + 'a'" * depth + ");")})

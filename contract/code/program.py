@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 import sys
@@ -354,6 +355,11 @@ def _lower(target: Target, path: str) -> bytes | Skip:
         return Skip(path, SkipKind.UNREADABLE, str(error))
     except RecursionError:
         return Skip(path, SkipKind.ABANDONED, "nested too deeply to analyse")
+    except Exception as error:
+        # A fault of ours on one odd file must not cost the findings in all the others.
+        if os.environ.get("AUDIT_DEBUG"):
+            raise
+        return Skip(path, SkipKind.ABANDONED, f"reading its code failed with {type(error).__name__}")
     finally:
         sys.setrecursionlimit(usual_limit)
 

@@ -63,7 +63,7 @@ class Conventions:
         """Helpers take a request too, so only a method that is named for a method of HTTP is a route."""
         definition, own = function.function, self._engine.classes.owner_of(function)
         method = self._engine.vocabulary(function.path).methods.get(definition.name)
-        if method and own and definition.name[0].islower():
+        if method and own and definition.name[:1].islower():
             handler, path = Meaning(routines=(Routine(function),)), self._views.protection(own).prefix
             yield Endpoint(
                 style,

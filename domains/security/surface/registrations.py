@@ -118,10 +118,11 @@ class Registrations:
                 self._defaults.attach(attachment)
             else:
                 self._routers.attach(attachment, serving)
-        for call, frame in self._engine.wrappings.items():
+        for call, frame in list(self._engine.wrappings.items()):
             self._routers.wrap(frame, call, serving)
         used = {each.call for each in self._engine.registrations}
-        for registrar, frame, call in self._engine.idle_calls.values():
+        # Copied, as looking into a call can run code that holds more of them.
+        for registrar, frame, call in list(self._engine.idle_calls.values()):
             if call in used or not isinstance(registrar.entry, Entry):
                 continue
             used.add(call)

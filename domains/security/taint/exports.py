@@ -112,7 +112,7 @@ def _strangers_arguments(frame: Frame, function: FunctionRef) -> Invocation:
         safe_for = frame.engine.classes.enforced_by(declared, frame)
         note = (
             f"`{parameter.name}` comes from the caller"
-            if parameter.name[0] != "%"
+            if not parameter.name.startswith("%")
             else "comes from the caller"
         )
         value = Value(frame.source("parameter", parameter.at, note, safe_for))

@@ -78,7 +78,7 @@ class Expressions:
     def note_stored(self, field: str, value: ir.Expression) -> None:
         """Remember what may be a function, so that a call of the field can be followed to it."""
         match value:
-            case ir.Name(name=name) if name[0] == "%" or self.scopes.is_local(name.partition("%")[0]):
+            case ir.Name(name=name) if name.startswith("%") or self.scopes.is_local(name.partition("%")[0]):
                 pass
             case ir.Name() | ir.Closure() | ir.Member(owner=ir.Import()):
                 self.stored_in_fields.setdefault(field, []).append(value)

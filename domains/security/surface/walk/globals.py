@@ -223,7 +223,7 @@ class Globals:
         is_variable = (name.islower() and "plural" in words) or "account" in words
         return (
             Meaning(STORE, subject=name, is_in_memory=True)
-            if holds_records and is_variable and name[0] != "_"
+            if holds_records and is_variable and not name.startswith("_")
             else None
         )
 
