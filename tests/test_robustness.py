@@ -145,3 +145,10 @@ def test_ctrl_c_ends_the_scan_quietly(shop):
         scan.send_signal(signal.SIGINT)
         pipe.read()
         assert (scan.stderr.read(), scan.wait()) == (b"", 130)
+
+
+def test_a_page_about_nginx_is_not_taken_for_its_broken_configuration(shop):
+    shop.write(
+        {"static/nginx/index.html": "<pre>\nserver {\n  listen 80;\n  add_header X-A b;\n}\n}\n</pre>\n"}
+    )
+    assert gaps(shop) == []

@@ -17,7 +17,7 @@ from domains.security.detectors.headers.layers import Edge, MalformedError
 from domains.security.program import program_of
 
 _NGINX_PATH = re.compile(r"\.(conf|inc)(\.\w+)?$|nginx|sites-(available|enabled)/")
-_NOT_NGINX = re.compile(r"\.(md|rst|txt|ya?ml|json|toml|tf)$|dockerfile", re.IGNORECASE)
+_NOT_NGINX = re.compile(r"\.(md|rst|txt|html?|ya?ml|json|toml|tf)$|dockerfile", re.IGNORECASE)
 _NGINX_TEXT = (
     r"(?m)^\s*((server|http)\s*\{|(add_header|more_set_headers|ssl_\w+|proxy_\w+|gzip\w*|location)\s.*[;{])"
 )
