@@ -90,7 +90,7 @@ def _call(
         frame.path,
         invocation.at,
         f"passed to `{definition.name}`",
-        bool(summary.hits) and _has_sink(values),
+        _sinks_among(values) if summary.hits else set(),
         frame.kinds,
     )
     for hit in summary.hits:
@@ -178,9 +178,10 @@ def _with_implicit_arguments(
     return replace(invocation, arguments=leading + invocation.arguments, keywords=keywords), places
 
 
-def _has_sink(values: list[Value]) -> bool:
+def _sinks_among(values: list[Value]) -> set[str]:
     apis = (api for value in values if not value.taints for api in value.referents if isinstance(api, Api))
-    return any(api.call and any(sink.args for sink in api.call.sinks) for api in apis)
+    sinks = (sink for api in apis if api.call for sink in api.call.sinks if sink.args)
+    return {kind.partition(".")[0] for sink in sinks for kind in sink.kinds}
 
 
 def _keeping(before: Value, after: Value) -> Value:

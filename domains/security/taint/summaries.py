@@ -212,14 +212,14 @@ def _value(sketch: Sketch | None, slots: list[Taint]) -> Value:
 class CallSite(NamedTuple):
     """Joins the histories of a caller's taints to what a summary says became of them.
 
-    `picks_sink` says that the caller hands over the dangerous operation itself.
+    `picked` has the kinds of the dangerous operations that the caller itself hands over.
     """
 
     slots: list[Taint]
     path: str
     at: ir.Span
     note: str
-    picks_sink: bool
+    picked: set[str]
     kinds: Kinds
 
     def taint(self, inner: Taint) -> Taint:
@@ -248,7 +248,7 @@ class CallSite(NamedTuple):
         """Whether the callee merely wraps the sink, and it is this call that makes it dangerous."""
         if not self.at:
             return False
-        if self.picks_sink:
+        if hit.kind in self.picked and hit.depth <= 1:
             return True
         if inner.label != "input" or hit.kind not in self.kinds.wrapped:
             return False

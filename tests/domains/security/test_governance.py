@@ -52,9 +52,10 @@ def test_shipped_policy():
 
 def test_every_shipped_rule_is_in_static_scope(project):
     policy = load_policy(None)
-    assert all(
-        policy.rate(rule["cwe"]).static for rule in json.loads(project.run("rules", "--format=json").stdout)
-    )
+    rules = json.loads(project.run("rules", "--format=json").stdout)
+    weaknesses = {rule["cwe"] for rule in rules if "cwe" in rule}
+    assert 89 in weaknesses
+    assert all(policy.rate(cwe).static for cwe in weaknesses)
 
 
 def test_rules_of_one_cwe_have_one_severity(project):
