@@ -83,8 +83,10 @@ class DetectorHooks:
         raise NotImplementedError
 
     @_hookspec(firstresult=True)
-    def check(self, target: Target, rules: Sequence[Rule], settings: BaseModel) -> Outcome:
-        """Run the enabled and shadow `rules`.
+    def check(
+        self, target: Target, rules: Sequence[Rule], settings: BaseModel
+    ) -> Outcome | Callable[[], Outcome]:
+        """Run the enabled and shadow `rules`. Work that is set aside returns what waits for its outcome.
 
         The outcome is cached, so it may depend only on the arguments, on files that `settings` names, and
         on what `outside_inputs` stands for.

@@ -33,7 +33,8 @@ def run_detectors(scan: Scan) -> tuple[Run, ...]:
     """The outcomes hold no source text and no secret."""
     uncached: dict[str, str] = {}
     detectors = (detector for detector in scan.project.detectors.values() if not detector.needs_model)
-    runs = [attempt(detector, partial(_run, scan, uncached)) for detector in detectors]
+    started = [(detector, attempt(detector, partial(_start, scan, uncached))) for detector in detectors]
+    runs = [run if isinstance(run, Run) else attempt(detector, run) for detector, run in started]
     mask = Mask(scan.target, secret_places(runs, scan.project.rules))
     runs = [replace(run, outcome=_masked(run.outcome, scan.project.rules, mask)) for run in runs]
     # What could not be read may be readable next time, with no change that the key would show.
@@ -85,8 +86,8 @@ def standing_down(scan: Scan, detector: Detector) -> Run | None:
     return None
 
 
-def _run(scan: Scan, uncached: dict[str, str], detector: Detector) -> Run:
-    """A fresh outcome that may be cached leaves its key in `uncached`."""
+def _start(scan: Scan, uncached: dict[str, str], detector: Detector) -> Run | Callable[[Detector], Run]:
+    """The run, or what finishes it. A fresh outcome that may be cached leaves its key in `uncached`."""
     if run := standing_down(scan, detector):
         return run
     rules, settings = scan.project.running_rules(detector), scan.project.configuration.of(detector.domain)
@@ -95,11 +96,16 @@ def _run(scan: Scan, uncached: dict[str, str], detector: Detector) -> Run:
         return Run(
             detector.name, DetectorState.RAN, outcome=msgspec.msgpack.decode(stored[key], type=Outcome)
         )
-    outcome = _admit(detector.hooks.check(target=scan.target, rules=rules, settings=settings), rules)
-    # What is examined on request lies partly outside the tree, where no digest follows it.
-    if detector.claims.band == DETERMINISTIC_BAND and not scan.is_requested(detector.name):
-        uncached[detector.name] = key
-    return Run(detector.name, DetectorState.RAN, outcome=outcome)
+    checked = detector.hooks.check(target=scan.target, rules=rules, settings=settings)
+
+    def finish(detector: Detector) -> Run:
+        outcome = _admit(checked() if callable(checked) else checked, rules)
+        # What is examined on request lies partly outside the tree, where no digest follows it.
+        if detector.claims.band == DETERMINISTIC_BAND and not scan.is_requested(detector.name):
+            uncached[detector.name] = key
+        return Run(detector.name, DetectorState.RAN, outcome=outcome)
+
+    return finish if callable(checked) else finish(detector)
 
 
 def _reason_to_skip(scan: Scan, detector: Detector) -> str | None:

@@ -33,5 +33,6 @@ def _in_full(scan: Scan, detector: Detector, rules: Sequence[Rule], runs: Sequen
     if run and run.state == DetectorState.RAN and all(rule.status != Status.DISABLED for rule in rules):
         return run.outcome
     settings = scan.project.configuration.of(detector.domain)
-    outcome: Outcome = detector.hooks.check(target=scan.target, rules=rules, settings=settings)
+    checked = detector.hooks.check(target=scan.target, rules=rules, settings=settings)
+    outcome: Outcome = checked() if callable(checked) else checked
     return outcome

@@ -52,6 +52,30 @@ class Workers:
             return (function(shared, item) for item in work)
         return _map_in_processes(function, shared, work, min(self.jobs, len(work)))
 
+    def aside(self, work: Callable[[], Result], size: int) -> Callable[[], Result]:
+        """Start work that cannot be divided, of `size` items, and return what waits for its result."""
+        if self.jobs == 1 or size < self.min_items or _is_worker() or not hasattr(os, "fork"):
+            return work
+        import multiprocessing
+
+        context = multiprocessing.get_context("fork")
+        ours, theirs = context.Pipe()
+        worker = context.Process(target=_serve_once, args=(theirs, work), daemon=True)
+        gc.freeze()
+        worker.start()
+        gc.unfreeze()
+        theirs.close()
+
+        def wait() -> Result:
+            with ours, _noticing_death():
+                answer: Result | Exception = ours.recv()
+            worker.join()
+            if isinstance(answer, Exception):
+                raise answer
+            return answer
+
+        return wait
+
 
 def _map_in_processes(
     function: Callable[[Shared, Item], Result], shared: Shared, items: list[Item], jobs: int
@@ -127,16 +151,24 @@ def _leave_ending_to_parent() -> None:
 
 
 def _serve(pipe: "Connection", function: Callable[[Any, Any], Any], shared: object) -> None:
-    import traceback
-
     _leave_ending_to_parent()
     while True:
-        chunk = pipe.recv()
-        try:
-            pipe.send([function(shared, item) for item in chunk])
-        except Exception as error:  # noqa: BLE001 - The caller raises it.
-            error.add_note(traceback.format_exc())
-            pipe.send(error)
+        _answer(pipe, lambda: [function(shared, item) for item in pipe.recv()])
+
+
+def _serve_once(pipe: "Connection", work: Callable[[], object]) -> None:
+    _leave_ending_to_parent()
+    _answer(pipe, work)
+
+
+def _answer(pipe: "Connection", work: Callable[[], object]) -> None:
+    import traceback
+
+    try:
+        pipe.send(work())
+    except Exception as error:  # noqa: BLE001 - The caller raises it.
+        error.add_note(traceback.format_exc())
+        pipe.send(error)
 
 
 def _exit_with_parent() -> None:

@@ -52,7 +52,7 @@ class Frame(abc.ABC):
         self.is_lookup = is_lookup
         self.variables: Variables = {}
         self.is_live = True
-        # Set for a class's body when it is run only for what it hits: whoever needs its values looks them up.
+        # Set for a class's definition, which is run only for what it hits. Its values are looked up.
         self.is_declarative = False
         self.strain = 0
         # The set of strains under which all that has been followed would be the same.

@@ -60,9 +60,16 @@ def _each_statement(namespace: ir.Namespace) -> Callable[[Interpreter], None]:
     def execute(frame: Interpreter) -> None:
         for statement in namespace.body:
             frame.is_live = True
+            frame.is_declarative = frame.in_class is not None or _decorates_class(frame, statement)
             frame.execute([statement])
 
     return execute
+
+
+def _decorates_class(frame: Interpreter, statement: ir.Statement) -> bool:
+    """A class that a project's own decorator registers is known as a view by its bases."""
+    subject = frame.evaluate(statement.subject) if isinstance(statement, ir.Decorate) else None
+    return subject is not None and any(isinstance(referent, ClassRef) for referent in subject.referents)
 
 
 def _unprompted(function: FunctionRef) -> Callable[[Interpreter], None]:
@@ -83,7 +90,7 @@ class _Run:
         self, name: str, root: Callable[[Interpreter], None], in_class: ClassRef | None = None
     ) -> None:
         frame = self._engine.frame(self._path, in_class=in_class)
-        frame.hits, frame.is_declarative = self.hits, in_class is not None
+        frame.hits = self.hits
         self._engine.memo.begin_root()
         try:
             with deep_stack():

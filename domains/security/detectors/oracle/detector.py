@@ -1,6 +1,6 @@
 """The hooks of the `oracle` detector."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from contract.hooks import Claims, hookimpl
 from contract.outcome import Outcome
@@ -22,7 +22,7 @@ def applies_to(target: Target) -> bool:
 
 
 @hookimpl
-def check(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -> Outcome:
+def check(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -> Callable[[], Outcome]:
     # Their questions are asked again, even if nothing else is imported.
     import domains.security.surface.leads
     import domains.security.taint.project  # noqa: F401
@@ -43,4 +43,6 @@ def check(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -> 
         settings.access.model_dump_json(),
         [path.read_bytes() for path in settings.models],
     ]
-    return recalled_outcome(program, "oracle", basis, analyse)
+    return target.workers.aside(
+        lambda: recalled_outcome(program, "oracle", basis, analyse), len(program.outlines)
+    )
