@@ -19,6 +19,7 @@ from domains.security.taint.types import typed
 from domains.security.taint.values import (
     EMPTY_MAPPING,
     EMPTY_SEQUENCE,
+    MOST_FIELDS,
     NO_CONSTANT,
     UNKNOWN,
     Key,
@@ -33,6 +34,14 @@ from domains.security.taint.values import (
     loosened,
     tainted,
 )
+
+_LONG_TABLE = 4 * MOST_FIELDS
+
+
+def _is_literal(node: ir.Expression) -> bool:
+    if isinstance(node, ir.Sequence):
+        return all([type(item) is ir.Constant for item in node.items])
+    return type(node) is ir.Constant
 
 
 class Evaluator(Frame):
@@ -209,6 +218,11 @@ class Evaluator(Frame):
         return join_all(values)
 
     def _sequence(self, node: ir.Sequence) -> Value:
+        if len(node.items) > _LONG_TABLE:
+            # Past the fields that a value keeps, one more row of constants tells nothing.
+            later = [item for item in node.items[MOST_FIELDS:] if not _is_literal(item)]
+            if len(later) + MOST_FIELDS < _LONG_TABLE:
+                return self._sequence(ir.Sequence([*node.items[:MOST_FIELDS], *later, ir.UNKNOWN]))
         if not any([isinstance(item, ir.Spread) for item in node.items]):
             return containers.sequence([self.evaluate(item) for item in node.items])
         result = EMPTY_SEQUENCE
