@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sysconfig
 import textwrap
@@ -16,6 +17,9 @@ from gate import app
 from tests.scripted_model import ScriptedModel
 
 SAMPLE_DOMAIN = Path(__file__).parent / "sample"
+
+# A suite that is started in the background would hand down an ignored SIGINT to the commands that it stops.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("seeded")
