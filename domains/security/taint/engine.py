@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 
 from contract.code import ir
@@ -40,7 +41,7 @@ class Engine:
         self.classes = Classes(self)
         # If set, it is told of each handler that is registered, and the handler is not followed.
         self.observer: Callable[[Registrar, Value], None] | None = None
-        self._calls: dict[Hashable, _Call] = {}
+        self._calls: dict[Hashable, _Call] = defaultdict(_Call)
         self._units: dict[str, tuple[ir.Module, Language, Catalog]] = {}
 
     def unit(self, path: str) -> tuple[ir.Module, Language, Catalog]:
@@ -64,7 +65,7 @@ class Engine:
         self, function: FunctionRef, context: Context, under: int, ambient: tuple[str, ...] = ()
     ) -> Summary | None:
         """None where the call is recursive, or too deep. `under` is the strain on the call."""
-        call = self._calls.setdefault((function.function, context, ambient), _Call())
+        call = self._calls[function.function, context, ambient]
         for made_under, holds_under in call.shared:
             if holds_under >> under & 1:
                 return self.memo.get(

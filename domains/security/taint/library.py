@@ -108,20 +108,27 @@ def _sink(frame: Frame, sink: Sink, invocation: Invocation) -> None:
     if (sink.args and not values) or not applies(frame, sink, invocation):
         return
     marks = frame.kinds.masks[sink.marked] if sink.marked else 0
-    if sink.shallow:
-        values = [tainted(value.taints) for value in values]
-    if sink.guesses:
-        values = [map_taints(value, lambda taint: taint.guessed(sink.guesses)) for value in values]
-    if sink.counts_as:
-        values = [frame.kinds.cleaned(value, 0, frame.kinds.mask(sink.counts_as)) for value in values]
-    made = invocation.select(frame, sink.where) if sink.where else None
-    origins = (made.field(_ORIGIN) or UNKNOWN).referents if made else ()
-    origin = next((r for r in origins if isinstance(r, Origin)), Origin(frame.path, invocation.at))
+    values = [_as_it_arrives(frame, sink, value) for value in values]
+    origin = _origin(frame, sink, invocation)
     for kind in sink.kinds:
         for value in values:
             frame.reach(kind, value, origin.at, marks, sink.certain, origin.path)
         if not sink.args:
             add_hit(frame.hits, Hit(kind, frame.path, invocation.at))
+
+
+def _as_it_arrives(frame: Frame, sink: Sink, value: Value) -> Value:
+    if sink.shallow:
+        value = tainted(value.taints)
+    if sink.guesses:
+        value = map_taints(value, lambda taint: taint.guessed(sink.guesses))
+    return frame.kinds.cleaned(value, 0, frame.kinds.mask(sink.counts_as)) if sink.counts_as else value
+
+
+def _origin(frame: Frame, sink: Sink, invocation: Invocation) -> Origin:
+    made = invocation.select(frame, sink.where) if sink.where else None
+    origins = (made.field(_ORIGIN) or UNKNOWN).referents if made else ()
+    return next((r for r in origins if isinstance(r, Origin)), Origin(frame.path, invocation.at))
 
 
 def _flow(frame: Frame, flow: Flow, invocation: Invocation, usual: Value) -> Value:

@@ -17,7 +17,7 @@ from contract.code import ir
 from domains.security.taint.hits import Hit
 from domains.security.taint.kinds import Kinds
 from domains.security.taint.referents import Foreign, Referent
-from domains.security.taint.taints import BUILT_HERE, OWN, Step, Taint, fused_alike, merge
+from domains.security.taint.taints import BUILT_HERE, OWN, Step, Taint, fused_alike
 from domains.security.taint.values import (
     CHECKED,
     NO_CONSTANT,
@@ -26,9 +26,9 @@ from domains.security.taint.values import (
     Missing,
     Shape,
     Value,
-    blurred,
     holding,
     map_taints,
+    without_fields,
 )
 
 _MOST_DEPTH = 4
@@ -115,7 +115,7 @@ def _coarse(value: Value, kinds: Kinds) -> Value:
 def _fitted(value: Value) -> Value:
     """The value with as many levels of fields as leave it few enough tainted parts to tell apart."""
     for depth in range(_MOST_DEPTH - 1, -1, -1):
-        if value.weight < 3 or not value.inner or _tainted_parts(value) <= _MOST_TAINTED_PARTS:
+        if value.weight <= _MOST_TAINTED_PARTS or _tainted_parts(value) <= _MOST_TAINTED_PARTS:
             break
         value = _pruned(value, depth)
     return value
@@ -129,12 +129,11 @@ def _tainted_parts(value: Value) -> int:
 
 
 def _pruned(value: Value, depth: int) -> Value:
-    """Below `depth`, fields are forgotten. That a taint of one of them is in any other is a guess."""
+    """Below `depth`, fields are forgotten."""
     if value.weight == 1:
         return value
     if depth == 0:
-        guessed = blurred(value.inner)
-        return holding(replace(value, taints=merge(value.taints, guessed)), None, None)
+        return holding(replace(value, taints=without_fields(value)), None, None)
     fields = {key: _pruned(held, depth - 1) for key, held in (value.fields or {}).items()}
     return holding(value, fields, value.rest and _pruned(value.rest, depth - 1), value.size)
 
@@ -144,9 +143,7 @@ def _sketch(
 ) -> Sketch | None:
     if value is UNKNOWN:
         return None
-    taints = (
-        merge(value.taints, blurred(value.inner)) if depth == _MOST_DEPTH and value.inner else value.taints
-    )
+    taints = without_fields(value) if depth == _MOST_DEPTH else value.taints
     if len(taints) > 1:
         taints = tuple(sorted(taints, key=_KIND_OF_TAINT))
     slots += taints
@@ -246,11 +243,11 @@ class CallSite(NamedTuple):
 
     def _is_at_fault(self, hit: Hit, inner: Taint, outer: Taint) -> bool:
         """Whether the callee merely wraps the sink, and it is this call that makes it dangerous."""
-        if not self.at:
+        if not self.at or hit.depth > 1:
             return False
-        if hit.kind in self.picked and hit.depth <= 1:
+        if hit.kind in self.picked:
             return True
         if inner.label != "input" or hit.kind not in self.kinds.wrapped:
             return False
         is_built_by_caller = outer.live & ~inner.live & BUILT_HERE
-        return bool(is_built_by_caller or self.kinds.wrapped[hit.kind] == "passes") and hit.depth <= 1
+        return bool(is_built_by_caller or self.kinds.wrapped[hit.kind] == "passes")

@@ -36,7 +36,10 @@ def check(frame: Frame, _flow: Flow, call: Invocation, schema: Value | None, dat
 
 
 def _with_accepted_fields(raw: Value, checked: Value) -> Value:
-    return holding(doubted(raw), checked.fields, doubted(raw).rest) if checked.fields else raw
+    if not checked.fields:
+        return raw
+    others = doubted(raw)
+    return holding(others, checked.fields, others.rest)
 
 
 def scalar_field(_frame: Frame, _flow: Flow, _call: Invocation, chain: Value, scalar: Value) -> Value:

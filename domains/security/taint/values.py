@@ -154,9 +154,7 @@ def holding(
 
 
 def _flattened(value: Value) -> Value:
-    if value.weight == 1:
-        return value
-    return Value(merge(value.taints, blurred(value.inner)), value.referents, shape=value.shape)
+    return value if value.weight == 1 else Value(without_fields(value), value.referents, shape=value.shape)
 
 
 def with_field(owner: Value, key: Key, value: Value) -> Value:
@@ -184,6 +182,11 @@ def doubted(value: Value, guesses: int = _GUESSES_IF_BY_CHANCE) -> Value:
 def blurred(taints: Taints) -> Taints:
     """Taints whose way the analysis has lost to one of its bounds. They are reported, but never as shown."""
     return doubted(Value(taints), _GUESSES_IF_LOST).taints
+
+
+def without_fields(value: Value) -> Taints:
+    """Its taints once its fields are forgotten. That a taint of one of them is in any other is a guess."""
+    return merge(value.taints, blurred(value.inner)) if value.inner else value.taints
 
 
 def unkeyed(owner: Value) -> Value:

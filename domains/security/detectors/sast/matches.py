@@ -84,17 +84,7 @@ def matches_of(
     for found in evidence:
         callers[found.place].add(found.caller)
     for query in queries:
-        wanted = [found for found in evidence if query.wants(found.kind, found.label)]
-        # Another project's code matters only as far as ours hands it something.
-        wanted = [
-            found
-            for found in wanted
-            if files[(found.source or found.sink).place.path].role != "vendored" or found.entry
-        ]
-        if not query.pattern.in_examples:
-            wanted = [
-                found for found in wanted if purpose_of(files[found.place.path]) != Purpose.ILLUSTRATION
-            ]
+        wanted = [found for found in evidence if _is_wanted(query, found, files)]
         # One edit mends a line, however many times the flaw is on it.
         best: dict[tuple[str, int], Match] = {}
         scopes: dict[tuple[str, int], object] = {}
@@ -115,6 +105,15 @@ def matches_of(
             }
             if not (passed - {(match.place.path, match.place.line)}) & best.keys():
                 yield match
+
+
+def _is_wanted(query: Query, found: Evidence, files: Mapping[str, SourceFile]) -> bool:
+    if not query.wants(found.kind, found.label):
+        return False
+    # Another project's code matters only as far as ours hands it something.
+    if files[(found.source or found.sink).place.path].role == "vendored" and not found.entry:
+        return False
+    return query.pattern.in_examples or purpose_of(files[found.place.path]) != Purpose.ILLUSTRATION
 
 
 def _scope(query: Query, found: Evidence, match: Match) -> object:
