@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
+import sys
 import sysconfig
 import textwrap
 from pathlib import Path
@@ -17,6 +19,11 @@ from gate import app
 from tests.scripted_model import ScriptedModel
 
 SAMPLE_DOMAIN = Path(__file__).parent / "sample"
+GATE = [sys.executable, "-P", "-c", "from gate import app; app()"]
+# Root reads any file, unless it gives up these two capabilities.
+OBEYING_FILE_MODES = (
+    [shutil.which("setpriv"), "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+)
 
 # A suite that is started in the background would hand down an ignored SIGINT to the commands that it stops.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -78,6 +85,10 @@ class Project:
         report = json.loads(result.stdout)
         assert report["verdict"]["exit_code"] == result.exit_code
         return report
+
+    def report_obeying_file_modes(self):
+        command = [*OBEYING_FILE_MODES, *GATE, "scan", "--format=json", *self.scan_flags]
+        return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
 
     def findings(self, *arguments):
         return self.report(*arguments)["findings"]

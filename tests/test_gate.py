@@ -73,18 +73,11 @@ def oversize(path):
     path.write_bytes(b"#" * (MAX_FILE_BYTES + 1))
 
 
-def forbid(path):
-    path.touch(mode=0)
-    if os.access(path, os.R_OK):
-        pytest.skip("this user can read every file")
-
-
 @pytest.mark.parametrize(
     ("make", "reason"),
     [
         (os.mkfifo, "not a regular file"),
         (oversize, "larger than 20 MB"),
-        (forbid, "Permission denied"),
         (lambda path: path.write_text("# coding: zlib\n"), "coding line"),
     ],
 )

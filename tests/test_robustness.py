@@ -3,7 +3,6 @@
 import os
 import signal
 import subprocess
-import sys
 import textwrap
 from pathlib import Path
 
@@ -11,9 +10,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from tests.conftest import GATE
 from tests.damage import crashes, write_damaged_project
 
-GATE = [sys.executable, "-P", "-c", "from gate import app; app()"]
 ROUTE = "require('express')().get('/', (req, res) => {\n  const x = req.query.x;\n  %s\n});\n"
 needs_full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
 

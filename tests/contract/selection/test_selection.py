@@ -57,11 +57,14 @@ def test_source_whose_name_is_not_utf8_is_a_gap(anywhere):
     assert [gap["subject"] for gap in anywhere.coverage()["gaps"]] == ["caf\\xe9.py"]
 
 
-def test_unreadable_folder_is_a_gap(anywhere):
+def test_forbidden_folder_and_file_are_gaps(anywhere):
     (anywhere.write({"app.py": anywhere.CLEAN}).root / "private").mkdir(mode=0)
-    if os.access(anywhere.root / "private", os.R_OK):
-        pytest.skip("this user can read every folder")
-    assert [gap["subject"] for gap in anywhere.coverage()["gaps"]] == ["private"]
+    (anywhere.root / "secret.py").touch(mode=0)
+    report = anywhere.report_obeying_file_modes()
+    gaps = {gap["subject"]: gap["reason"] for gap in report["manifest"]["coverage"]["gaps"]}
+    assert gaps.keys() == {"private", "secret.py"}
+    assert "Permission denied" in gaps["secret.py"]
+    assert report["verdict"]["exit_code"] == 3
 
 
 def test_tracked_file_cannot_hide_behind_gitignore_and_a_deleted_one_is_no_gap(project):

@@ -133,7 +133,7 @@ def test_job_blocks_a_pull_request_only_for_its_own_flaw(shop, tmp_path, service
     assert job("after") == 0
 
 
-@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+@pytest.mark.skipif(not shutil.which("actionlint"), reason=".ci/test installs actionlint")
 def test_actionlint_passes_the_workflow_and_the_action(project):
     """It checks an action's inputs and outputs where it is used, and scripts only in workflows."""
     project.commit().run("init", "github")
