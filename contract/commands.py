@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from contract.changes.revisions import Change
-from contract.changes.sides import prepare_change, scan_change
 from contract.console import emit, to_json
 from contract.discovery import discover
 from contract.errors import ConfigurationError, ExitCode, suggest
@@ -19,7 +18,6 @@ from contract.reports.formats import Format, ListingFormat, ReportFile
 from contract.reports.page import Page
 from contract.reports.progress import show_progress
 from contract.reports.rendering import render
-from contract.reports.schemas import json_schema
 from contract.scan.artifacts import keep_in_cache, write_artifacts
 from contract.scan.context import prepare
 from contract.scan.options import Options
@@ -62,6 +60,7 @@ def preview_scan(
     output: Path | None,
     everything: bool,
 ) -> None:
+    from contract.changes.sides import prepare_change
     from contract.ladder.preview import preview, write_preview
 
     assert options.llm
@@ -107,6 +106,8 @@ def explain(name: str, path: Path, options: Options, form: ListingFormat) -> Non
 
 
 def show_schema(name: str, own_domains: Sequence[Path]) -> None:
+    from contract.reports.schemas import json_schema
+
     emit(to_json(json_schema(name, discover(*own_domains))))
 
 
@@ -123,6 +124,8 @@ def serve_agent(path: Path, options: Options) -> None:
 def scan_with_progress(paths: Sequence[Path], options: Options, change: Change | None = None) -> ScanResult:
     with show_progress() as progress:
         if change:
+            from contract.changes.sides import scan_change
+
             return scan_change(paths, change, options, progress)
         return scan(find_scope(paths), options, progress)
 

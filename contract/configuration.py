@@ -16,13 +16,7 @@ from contract.datafiles import DataModel, KeyPath, load_toml, locate, read_text,
 from contract.errors import ConfigurationError
 from contract.finding import Severity
 from contract.scan.cache import content_digest
-
-
-class LeftOutRole(StrEnum):
-    TEST = "test"
-    VENDORED = "vendored"
-    GENERATED = "generated"
-    MINIFIED = "minified"
+from contract.scan.options import LeftOutRole
 
 
 class GapKind(StrEnum):

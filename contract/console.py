@@ -14,6 +14,7 @@ import typer
 from typer.core import TyperGroup
 
 from contract.errors import ConfigurationError, ExitCode
+from contract.installation import VERSION
 from contract.ladder.failures import ModelError
 from contract.reports.page import printable
 from contract.selection.languages import language_of
@@ -39,9 +40,7 @@ def new_app(name: str, summary: str, group: type[TyperGroup] = TyperGroup) -> ty
 
     def show_version(wanted: bool) -> None:
         if wanted:
-            from importlib.metadata import version
-
-            emit(f"{name} {version('audit-platform')}\n")
+            emit(f"{name} {VERSION}\n")
             raise typer.Exit
 
     option = typer.Option(False, "--version", callback=show_version, is_eager=True, help="Show the version.")

@@ -12,10 +12,9 @@ import pluggy
 
 from contract.errors import ConfigurationError
 from contract.hooks import OPTIONAL_HOOKS, PROJECT, Claims, DetectorHooks, DomainHooks, Formats
+from contract.installation import INSTALLATION
 from contract.rules import Rule
 from contract.user_configuration import configured_domains
-
-INSTALLATION = Path(__file__).parent.parent
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from contract.datafiles import DataModel, load_toml
-from contract.discovery import INSTALLATION
 from contract.finding import Excuse, Finding, Severity
 from contract.governance import Score
+from contract.installation import INSTALLATION
 from contract.rules import Rule
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from typer.core import TyperCommand, TyperGroup
 from typer.main import get_command
 
-from contract.discovery import INSTALLATION
+from contract.installation import INSTALLATION
 
 
 class WithSuppliedCommands(TyperGroup):

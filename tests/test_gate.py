@@ -206,3 +206,11 @@ def test_piped_scan_imports_nothing_heavy_and_nothing_of_the_project(project):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "contract.commands" in imported
     assert not imported & {"rich", "jsonschema", "yaml", "tree_sitter", "multiprocessing"}
+
+
+@pytest.mark.parametrize("program", ["gate", "bench"])
+def test_help_loads_no_heavy_library(program):
+    code = f"import sys, {program}; {program}.app(['--help'], standalone_mode=False); print(*sys.modules)"
+    printed = subprocess.run([sys.executable, "-P", "-c", code], capture_output=True, text=True, check=True)
+    assert "Usage:" in printed.stdout
+    assert not {"pydantic", "msgspec", "pluggy", "rich", "sqlite3"}.intersection(printed.stdout.split())

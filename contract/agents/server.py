@@ -3,7 +3,6 @@
 import functools
 import threading
 from collections.abc import Callable
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from mcp.types import ToolAnnotations
 from contract.agents.tools import Workspace
 from contract.discovery import discover
 from contract.errors import ConfigurationError
+from contract.installation import VERSION
 from contract.scan.options import Options
 
 _INSTRUCTIONS = (
@@ -25,9 +25,7 @@ _INSTRUCTIONS = (
 
 def serve(folder: Path, options: Options) -> None:
     workspace = Workspace.on(folder, options)
-    server = MCPServer(
-        "audit-gate", instructions=_INSTRUCTIONS, version=version("audit-platform"), log_level="WARNING"
-    )
+    server = MCPServer("audit-gate", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")
     domains = discover(*options.own_domains)
     supplied = [tool for domain in domains for tool in domain.hooks.agent_tools(workspace=workspace) or ()]
     harmless = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)

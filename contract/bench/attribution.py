@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from contract.bench.corpus import Part
 from contract.bench.rates import Rate, tidy
+from contract.bench.request import Part
 from contract.bench.suite import Suite
 from contract.bench.sweep import CellResult, of_detectors
 from contract.datafiles import DataModel

@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -19,9 +18,10 @@ from contract.bench.meter import Meter, model_meters
 from contract.bench.metering import Pairs, distinct_pairs, make_meter
 from contract.bench.recommendations import Recommendations
 from contract.bench.records import artifacts_of, committed_records, outdated, write_records
+from contract.bench.request import Request
 from contract.bench.scaffolding import Scaffold
 from contract.bench.scorecard import Scorecard, make_scorecard
-from contract.bench.suite import Request, Suite, open_suites
+from contract.bench.suite import Suite, open_suites
 from contract.bench.sweep import CellResult, sweep, sweep_in_full
 from contract.bench.views.conformance import write_conformance
 from contract.bench.views.critique import to_markdown
@@ -31,7 +31,7 @@ from contract.bench.views.scorecard import write_scorecard
 from contract.console import emit, to_json
 from contract.decoding import decode
 from contract.errors import ConfigurationError, ExitCode, suggest
-from contract.reports.formats import ListingFormat
+from contract.reports.formats import CritiqueFormat, ListingFormat, MeterFormat
 from contract.reports.page import Page
 from contract.reports.schemas import DIALECT
 from contract.scan.cache import cache_folder, create_cache_folder
@@ -49,17 +49,6 @@ SCHEMAS: dict[str, type[BaseModel]] = {
     "coverage": Meter,
     "critique": Critique,
 }
-
-
-class MeterFormat(StrEnum):
-    TERMINAL = "terminal"
-    JSON = "json"
-    HTML = "html"
-
-
-class CritiqueFormat(StrEnum):
-    MARKDOWN = "markdown"
-    JSON = "json"
 
 
 def conform(request: Request, form: ListingFormat) -> ExitCode:

@@ -7,7 +7,8 @@ from typing import Literal
 from pydantic import Field
 
 from contract.bench.admission import untested_claims
-from contract.bench.corpus import Cell, Files, Part, Twin
+from contract.bench.corpus import Cell, Files, Twin
+from contract.bench.request import Part
 from contract.bench.rewriting.cosmetics import restyle, restyled_lines
 from contract.bench.rewriting.renaming import rename
 from contract.bench.suite import Suite

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, StrictBool
 
+from contract.bench.request import Part
 from contract.bench.taxonomy import NAME_PATTERN
 from contract.datafiles import DataModel, load_json
 from contract.decoding import decode
@@ -35,11 +36,6 @@ class Twin(StrEnum):
     SAFE = "safe"
     FLIPPED = "flipped"
     NOOP = "noop"
-
-
-class Part(StrEnum):
-    TUNING = "tuning"
-    HELD_OUT = "held-out"
 
 
 class Label(DataModel):

@@ -8,7 +8,8 @@ from pydantic import ConfigDict, Field
 
 from contract.bench.taxonomy import taxonomy_folder
 from contract.datafiles import DataModel, is_absent
-from contract.discovery import INSTALLATION, Domain
+from contract.discovery import Domain
+from contract.installation import INSTALLATION
 from contract.scan.cache import Cache, cache_folder, installation_digest
 
 MIN_PAIRS = 5

@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from contract.bench.attribution import Miss, misses_in
-from contract.bench.corpus import Part
+from contract.bench.request import Part
 from contract.bench.suite import Suite
 from contract.bench.sweep import CellResult, Figures, Lens, measure, of_rule
 from contract.datafiles import DataModel

@@ -11,11 +11,13 @@ from string import Template
 
 from pydantic import ValidationError
 
-from contract.bench.corpus import LABEL_FILE, Part, Twin, part_of
+from contract.bench.corpus import LABEL_FILE, Twin, part_of
+from contract.bench.request import Part
 from contract.bench.taxonomy import CLASSES_FILE, NAME_PATTERN, classes_file, load_taxonomy
 from contract.configuration import Settings
-from contract.discovery import INSTALLATION, Domain, discover
+from contract.discovery import Domain, discover
 from contract.errors import ConfigurationError, suggest
+from contract.installation import INSTALLATION
 from contract.selection.languages import language_of
 
 _TEMPLATES = Path(__file__).parent / "templates"

@@ -1,61 +1,23 @@
 """Settle what is benched: which cells of which domain, by which detectors, under whose rules."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from contract.bench.corpus import LABEL_FILE, Cell, Part, cell_folders, load_cells
+from contract.bench.corpus import LABEL_FILE, Cell, cell_folders, load_cells
+from contract.bench.request import Request
 from contract.bench.taxonomy import Taxonomy, classes_file, load_taxonomy
 from contract.discovery import Detector, Domain, discover
 from contract.errors import ConfigurationError, suggest
 from contract.finding import DETERMINISTIC_BAND
 from contract.ladder.failures import ModelError
 from contract.ladder.llm import Llm, choose_llm
-from contract.ladder.settings import MIN_ROLLS
 from contract.project import Project, open_project
 from contract.rules import Rule
 from contract.scan.workers import Workers, default_jobs
 from contract.selection.scope import find_scope
-
-DEFAULT_TOLERANCE = 0.05
-
-
-@dataclass(frozen=True, kw_only=True)
-class Filters:
-    """A cell must pass each filter that is set."""
-
-    classes: Collection[str] = ()
-    cells: Collection[str] = ()
-    languages: Collection[str] = ()
-    part: Part | None = None
-
-    def __bool__(self) -> bool:
-        return bool(self.classes or self.cells or self.languages or self.part)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    domains: Collection[str] = ()
-    detectors: Collection[str] = ()
-    filters: Filters = field(default_factory=Filters)
-    corpus: Path | None = None
-    """In place of the domain's own."""
-    project: Path | None = None
-    """Whose configuration and ledger apply, in place of the defaults."""
-    own_domains: Sequence[Path] = ()
-    llm: bool = False
-    model: str | None = None
-    budget: int | None = None
-    rolls: int = MIN_ROLLS
-    tolerance: float = DEFAULT_TOLERANCE
-    """How much recall a model may cost, and how many more safe twins it may flag, as shares."""
-    jobs: int | None = None
-
-    @property
-    def is_narrowed(self) -> bool:
-        return bool(self.filters or self.detectors)
 
 
 def is_deterministic(detector: Detector) -> bool:

@@ -8,9 +8,10 @@ from typing import Literal
 from pydantic import Field
 
 from contract.datafiles import DataModel, load_toml, locate
-from contract.discovery import INSTALLATION, Domain
+from contract.discovery import Domain
 from contract.errors import ConfigurationError, suggest
 from contract.finding import Band
+from contract.installation import INSTALLATION
 
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]*$"
 CLASSES_FILE = "classes.toml"

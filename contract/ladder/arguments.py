@@ -9,6 +9,8 @@ from contract.errors import ConfigurationError
 if TYPE_CHECKING:
     from contract.ladder.llm import Llm
 
+MIN_ROLLS = 3
+
 UsesLlm = Annotated[bool, Option("--llm", help="Also run bands 1 and 2, which send code to a model.")]
 ModelName = Annotated[
     str | None, Option("--model", metavar="PROVIDER/NAME", help="For --llm. Default: AUDIT_LLM_MODEL.")

@@ -3,8 +3,7 @@
 from pydantic import Field
 
 from contract.datafiles import DataModel
-
-MIN_ROLLS = 3
+from contract.ladder.arguments import MIN_ROLLS
 
 
 class Price(DataModel):

@@ -49,3 +49,14 @@ class ReportFile:
 class ListingFormat(StrEnum):
     TERMINAL = "terminal"
     JSON = "json"
+
+
+class MeterFormat(StrEnum):
+    TERMINAL = "terminal"
+    JSON = "json"
+    HTML = "html"
+
+
+class CritiqueFormat(StrEnum):
+    MARKDOWN = "markdown"
+    JSON = "json"

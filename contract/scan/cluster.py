@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
 
 from distributed import Client, KilledWorker
 
 from contract.errors import ConfigurationError, WorkerDiedError
+from contract.installation import VERSION
 from contract.scan.workers import Item, Result, Shared
 
 SECONDS_TO_CONNECT = 10
@@ -23,8 +23,7 @@ class Cluster:
         self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Iterator[Result]:
         # Not pure: files may have changed since the same call. Bound: Dask looks into a task's arguments.
-        release = version("audit-platform")
-        tasks = (partial(_call, release, function, shared, item) for item in items)
+        tasks = (partial(_call, VERSION, function, shared, item) for item in items)
         for future in [self.client.submit(task, pure=False) for task in tasks]:
             try:
                 yield future.result()
@@ -33,8 +32,8 @@ class Cluster:
 
 
 def _call(release: str, function: Callable[[Shared, Item], Result], shared: Shared, item: Item) -> Result:
-    if (theirs := version("audit-platform")) != release:
-        raise ConfigurationError(f"--cluster: a worker has audit-platform {theirs}; install {release} there")
+    if release != VERSION:
+        raise ConfigurationError(f"--cluster: a worker has audit-platform {VERSION}; install {release} there")
     return function(shared, item)
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from contract.discovery import INSTALLATION, discover
+from contract.discovery import discover
 from contract.errors import ConfigurationError, suggest
+from contract.installation import INSTALLATION
 from contract.project import Project, open_project
 from contract.scan.cache import Cache, cache_folder, installation_digest
 from contract.scan.manifest import Gap

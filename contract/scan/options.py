@@ -2,14 +2,20 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from contract.configuration import LeftOutRole
-from contract.target import Memory
-
 if TYPE_CHECKING:
     from contract.ladder.llm import Llm
+    from contract.target import Memory
+
+
+class LeftOutRole(StrEnum):
+    TEST = "test"
+    VENDORED = "vendored"
+    GENERATED = "generated"
+    MINIFIED = "minified"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +36,9 @@ class Options:
     """A folder that stands in for the outside data that the user has fetched, as a corpus cell's does."""
     ceiling: Path | None = None
     """A folder to take for the project's root, so that nothing above it is read."""
-    memory: Memory | None = None
+    memory: "Memory | None" = None
     """Shared by the scans that are to keep each other's work warm."""
     llm: "Llm | None" = None
     """Turns on bands 1 and 2."""
+    is_preview: bool = False
+    """Whether `audit-gate scan` only shows what the model would be sent."""

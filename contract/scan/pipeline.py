@@ -1,12 +1,12 @@
 """The stages of a scan, in order, and the slots between them."""
 
 from collections import Counter
-from importlib.metadata import version
 
 from contract.bench.blind_spots import find_blind_spots
 from contract.changes.lineage import Lineage, introduced, trace_lineage, weigh_gaps
 from contract.finding import Excuse, Finding
 from contract.governance import Score
+from contract.installation import VERSION
 from contract.ladder.records import LlmRecord, Trajectories
 from contract.rules import Status
 from contract.scan.context import Scan
@@ -179,7 +179,7 @@ def record(scan: Scan, slots: Slots) -> None:
         Counter(finding.rule for finding in slots[slot]) for slot in (FINDINGS, SHADOWED, BELOW_FLOOR)
     )
     slots[MANIFEST] = Manifest(
-        tool_version=version("audit-platform"),
+        tool_version=VERSION,
         paths=tuple(path or "." for path in scan.scope.paths),
         change=slots[CHANGE],
         suppressions=tuple(slots[SUPPRESSIONS]),

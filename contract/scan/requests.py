@@ -1,20 +1,12 @@
 """Ask for a domain that runs only on request: `--with DOMAIN`, or `--with DOMAIN=SUBJECT`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from contract.errors import ConfigurationError, suggest
 from contract.project import Project
 from contract.scan.options import Options
 
 Requests = Mapping[str, Sequence[str]]
-
-
-def parse_requests(arguments: Iterable[str] | None) -> Requests:
-    requests: dict[str, list[str]] = {}
-    for argument in dict.fromkeys(arguments or ()):
-        domain, sign, subject = argument.partition("=")
-        requests.setdefault(domain, []).extend([subject] if sign else [])
-    return requests
 
 
 def requests_of(project: Project, options: Options) -> Requests:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal, cast, get_args
 
 from contract.datafiles import read_text
-from contract.discovery import INSTALLATION
 from contract.errors import ConfigurationError, suggest
+from contract.installation import INSTALLATION
 
 SHIPPED_TABLE = INSTALLATION / "taxonomy" / "security" / "severity.tsv"
 COLUMNS = ("CWE ID", "Flaw Severity", "Static", "Dynamic")

@@ -6,8 +6,9 @@ import pytest
 
 from contract.bench.conformance import admission_failures, check_cell
 from contract.bench.corpus import cell_folders
-from contract.bench.suite import Filters, Request, open_suite
-from contract.discovery import INSTALLATION
+from contract.bench.request import Filters, Request
+from contract.bench.suite import open_suite
+from contract.installation import INSTALLATION
 
 DOMAINS = [plugin.parent for plugin in sorted(INSTALLATION.glob("domains/*/plugin.py"))]
 CELLS = [

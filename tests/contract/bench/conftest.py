@@ -12,7 +12,8 @@ from typer.testing import CliRunner
 import bench
 import gate
 from contract import discovery
-from contract.bench.corpus import Part, part_of
+from contract.bench.corpus import part_of
+from contract.bench.request import Part
 
 DETECTOR = (Path(__file__).parent / "lab_detector.py").read_text()
 CLASSES = """

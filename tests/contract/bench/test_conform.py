@@ -2,7 +2,7 @@
 
 import pytest
 
-from contract.bench.corpus import Part
+from contract.bench.request import Part
 
 GUARDED = "def total(formula):\n    if {}:\n        {}\n    return eval(formula)\n"
 GUARD_TWINS = {

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from contract.bench.corpus import Part
 from contract.bench.rates import wilson_interval
-from contract.bench.suite import Request, open_suite
+from contract.bench.request import Part, Request
+from contract.bench.suite import open_suite
 
 
 def counts(rate):

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import bench
 from contract.bench import suite
-from contract.discovery import INSTALLATION
+from contract.installation import INSTALLATION
 
 CORPUS = INSTALLATION / "domains/security/corpus"
 CELL = "flask-voucher-redeemed-twice"

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from pydantic import Field
 
-from contract.bench.corpus import Part
+from contract.bench.request import Part
 from contract.bench.scorecard import breaches_of
 from contract.bench.sweep import Figures, measure
 from contract.bench.trials import Trial

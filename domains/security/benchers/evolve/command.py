@@ -6,9 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Context, Exit, Option
 
-from contract.bench.arguments import Corpus, Jobs, Listing
+from contract.arguments import Jobs, Listing
+from contract.bench.arguments import Corpus
 from contract.bench.commands import show
-from contract.bench.suite import Request, open_suite
+from contract.bench.request import Request
+from contract.bench.suite import open_suite
 from contract.console import complain, emit, explaining_failures, new_command
 from contract.datafiles import load_toml
 from contract.discovery import discover

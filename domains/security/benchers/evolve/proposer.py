@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from contract.bench.corpus import Part
 from contract.bench.recommendations import MIN_PRECISION, measure_rule
+from contract.bench.request import Part
 from contract.bench.scorecard import MAX_SAFE_FLAGGED
 from contract.bench.sweep import CellResult, measure
 from contract.finding import Reachability

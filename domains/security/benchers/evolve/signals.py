@@ -7,8 +7,8 @@ from typing import Literal
 from pydantic import Field
 
 from contract.bench.attribution import false_alarms_in, misses_in
-from contract.bench.corpus import Part
 from contract.bench.recommendations import Recommendation, recommend
+from contract.bench.request import Part
 from contract.datafiles import DataModel
 from domains.security.benchers.evolve.measurement import Measurement
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from contract.configuration import has_own_file
 from contract.console import to_json
 from contract.datafiles import DataModel, load_json, read_text
-from contract.discovery import INSTALLATION
 from contract.errors import ConfigurationError
+from contract.installation import INSTALLATION
 from contract.project import Project
 from contract.saving import remove_partials, save, taking_turns
 from domains.security.benchers.evolve.edits import Edit, Value, apply, value_at

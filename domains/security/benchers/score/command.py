@@ -1,8 +1,10 @@
 """Show how well the security score tells flaws from their fixes."""
 
-from contract.bench.arguments import Corpus, Jobs, Listing, Project
+from contract.arguments import Jobs, Listing
+from contract.bench.arguments import Corpus, Project
 from contract.bench.commands import show
-from contract.bench.suite import Request, open_suite
+from contract.bench.request import Request
+from contract.bench.suite import open_suite
 from contract.bench.sweep import sweep_in_full
 from contract.console import explaining_failures, new_command
 from contract.errors import ConfigurationError

@@ -9,8 +9,8 @@ from typing import Literal, cast
 
 from pydantic import Field
 
-from contract.bench.corpus import Part
 from contract.bench.rates import DIGITS, Rate
+from contract.bench.request import Part
 from contract.bench.suite import Suite
 from contract.bench.sweep import CellResult
 from contract.datafiles import DataModel

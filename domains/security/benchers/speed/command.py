@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from contract.bench.arguments import Listing
+from contract.arguments import Listing
 from contract.bench.commands import show
 from contract.console import explaining_failures, new_command
 from contract.reports.formats import ListingFormat

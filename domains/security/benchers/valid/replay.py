@@ -3,15 +3,15 @@
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from importlib.metadata import version
 from pathlib import Path
 
 from contract.bench.taxonomy import Taxonomy, load_taxonomy
-from contract.discovery import INSTALLATION, discover
+from contract.discovery import discover
 from contract.errors import ConfigurationError, WorkerDiedError, suggest
 from contract.finding import Finding
 from contract.git import GitError
 from contract.hooking import scan_push
+from contract.installation import INSTALLATION, VERSION
 from contract.ladder.failures import Failure, ModelError
 from contract.ladder.spending import Usage
 from contract.saving import taking_turns
@@ -76,7 +76,7 @@ def _check_call(manifest: Manifest, clones: Clones, options: Options) -> None:
 def _conditions(manifest: Manifest, options: Options, deadline: float) -> Conditions:
     return Conditions(
         manifest=manifest.digest,
-        tool_version=version("audit-platform"),
+        tool_version=VERSION,
         installation=installation_digest(
             *(INSTALLATION / name for name in ("contract", "domains", "taxonomy"))
         ),

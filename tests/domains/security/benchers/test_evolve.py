@@ -13,7 +13,8 @@ import tomlkit
 from typer.testing import CliRunner
 
 import bench
-from contract.bench.corpus import Part, part_of
+from contract.bench.corpus import part_of
+from contract.bench.request import Part
 
 HEADER = "import os\nfrom flask import Flask, redirect, request\napp = Flask(__name__)\n"
 SHELL = 'os.system(request.args["to"])'

@@ -9,10 +9,11 @@ from typer.testing import CliRunner
 
 from contract.bench.conformance import admission_failures
 from contract.bench.corpus import load_cell
-from contract.bench.suite import Request, open_suite
+from contract.bench.request import Request
+from contract.bench.suite import open_suite
 from contract.code.language import language_named
 from contract.code.pieces import MAX_PIECE_BYTES, CutFile
-from contract.discovery import INSTALLATION
+from contract.installation import INSTALLATION
 from contract.ladder.brief import SCOPE_TOKENS
 from gate import app
 
