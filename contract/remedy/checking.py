@@ -89,6 +89,9 @@ class Checker:
         require_none("policy", loosenings(result, changed))
         require_none("scan", regressions(before, result))
         self.require_gone([task], result)
+        if task.findings and not task.may_delete:
+            findings = remaining(task.findings, self.start, before)
+            require_none("green", await self.scans.deletions(findings, before, result, changed))
         commands = self.gate_commands(task)
         await self.run(commands, candidate)
         return list(dict.fromkeys(["red", "scope", "policy", "scan", "green", *dict(commands)]))

@@ -29,6 +29,7 @@ _LOCKFILES = {
     "Cargo.toml": ("Cargo.lock",),
     "go.sum": ("go.mod",),
 }
+_FILE_OF_SECRETS = re.compile(r"^\.env\b|^id_[a-z0-9]+$|\.(?:env|pem|key)$")
 _HEADING = "A plan for audit-gate fix run. Edit it freely; audit-gate schema plan lists its keys."
 
 
@@ -92,11 +93,18 @@ def _task(
         reads=tuple(sorted(reads)),
         resources=(*resources, *(["packages"] if partners else [])),
         findings=flaws,
+        may_delete=all(_is_stray_secret(finding, result) for finding in group),
         red_green=gone_command(flaws),
         checkpoints=tuple(f"checkpoint-{_slug(name)}" for name in settings.checkpoints),
         behaviours=tuple(settings.verifications),
         context=tuple(_pointers(group, result, mask)),
     )
+
+
+def _is_stray_secret(finding: Finding, result: ScanResult) -> bool:
+    """A key file or a .env should never have been committed, so deleting it is the fix."""
+    name = posixpath.basename(finding.place.path)
+    return result.project.rules[finding.rule].masks and bool(_FILE_OF_SECRETS.search(name))
 
 
 def _changes_with(path: str) -> list[str]:

@@ -56,6 +56,7 @@ class Task(DataModel):
     reads: tuple[ProjectPath, ...] = Field(default=(), description="What must hold still while it runs.")
     resources: tuple[str, ...] = Field(default=(), description="What only one task may use at a time.")
     findings: tuple[Flaw, ...] = ()
+    may_delete: bool = Field(default=False, description="Whether deleting a finding's code mends it.")
     red_green: Command | None = Field(default=None, description="Fails before the work, and passes after.")
     criteria: tuple[str, ...] = Field(default=(), description="References to what it must satisfy.")
     acceptance: tuple[Command, ...] = ()

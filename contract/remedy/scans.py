@@ -1,16 +1,18 @@
 """Ask the scanner about commits: which planned findings remain, and what a change does wrong."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 from contract.changes.revisions import Change
 from contract.changes.sides import scan_change
 from contract.finding import Finding
 from contract.outcome import SkipKind
+from contract.remedy.deletions import deletions
 from contract.remedy.plan import Flaw
 from contract.remedy.scopes import within
 from contract.scan.full_mask import full_mask
@@ -19,6 +21,8 @@ from contract.scan.options import Options
 from contract.scan.pairing import Mark, pair
 from contract.scan.run import ScanResult
 from contract.suppressions.excusing import Checked
+
+Result = TypeVar("Result")
 
 
 class Scans:
@@ -31,14 +35,24 @@ class Scans:
         self._scan = lru_cache(maxsize=4)(self._scan_anew)
 
     async def whole(self, commit: str) -> ScanResult:
-        return await asyncio.wrap_future(self._thread.submit(self._scan, None, commit, True))
+        return await self._in_turn(lambda: self._scan(None, commit, True))
 
     async def change(self, base: str, commit: str, *, may_excuse: bool = False) -> ScanResult:
-        return await asyncio.wrap_future(self._thread.submit(self._scan, base, commit, may_excuse))
+        return await self._in_turn(lambda: self._scan(base, commit, may_excuse))
 
     async def mask(self, result: ScanResult) -> Mask:
-        mask, _ = await asyncio.wrap_future(self._thread.submit(full_mask, result.scan, result.runs))
+        mask, _ = await self._in_turn(lambda: full_mask(result.scan, result.runs))
         return mask
+
+    async def deletions(
+        self, findings: Sequence[Finding], before: ScanResult, after: ScanResult, changed: Sequence[str]
+    ) -> list[str]:
+        return await self._in_turn(
+            lambda: list(deletions(findings, before.scan.target, after.scan.target, changed))
+        )
+
+    async def _in_turn(self, work: Callable[[], Result]) -> Result:
+        return await asyncio.wrap_future(self._thread.submit(work))
 
     def _scan_anew(self, base: str | None, commit: str, may_excuse: bool) -> ScanResult:
         return scan_change([self._root], Change(base, commit, may_excuse), self._options)
@@ -78,7 +92,7 @@ def loosenings(result: ScanResult, changed: Sequence[str] = ()) -> Iterator[str]
 
 
 def gaps(result: ScanResult) -> Iterator[str]:
-    open_gaps = (gap for gap in result.report.manifest.coverage.gaps if not gap.waiver)
+    open_gaps = result.report.manifest.coverage.open_gaps
     return (f"the scan is incomplete: {gap.reason.rstrip('.')}. {gap.remedy}" for gap in open_gaps)
 
 

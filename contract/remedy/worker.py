@@ -19,6 +19,7 @@ _INSTRUCTIONS = {
 Bring about the task's outcome by editing files in the current folder. Others are at work here too.
 Change nothing but the paths under "writes". Do not stage, commit, stash, reset or switch branches.
 Remove the cause of each finding. Suppressing it, or editing the audit policy, fails the task.
+So does deleting its function or file, unless "may_delete" is true.
 Your edits must pass all of "checks". Those of earlier turns have been undone; "git show KEPT" has them.
 Each pointer under "context" names its source, which outranks any excerpt or note.
 """,

@@ -64,6 +64,10 @@ class Coverage(DataModel):
     skips: tuple[Skip, ...]
     gaps: tuple[Gap, ...]
 
+    @property
+    def open_gaps(self) -> list[Gap]:
+        return [gap for gap in self.gaps if not gap.waiver]
+
 
 BlindSpotKind = Literal["no-detector", "unmeasured", "weak"]
 

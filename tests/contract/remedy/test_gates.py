@@ -55,14 +55,41 @@ def test_finding_that_was_never_there_is_not_called_mended(team):
         ("echo 'def (' >> calc.py", "scan: calc.py is no longer analysed"),
         (edit("s/eval/exec/"), "scan: new exec-call"),
         ("true", "green: the worker changed nothing"),
+        ("rm calc.py", "green: calculate in calc.py was deleted"),
+        ("echo 'x = 1' > calc.py", "green: calculate in calc.py was deleted"),
+        ("rm calc.py; echo 'def test(): pass' > test_calc.py", "green: calculate in calc.py was deleted"),
     ],
-    ids=["suppress", "exclude", "generated", "rename", "break", "swap", "idle"],
+    ids=["suppress", "exclude", "generated", "rename", "break", "swap", "idle", "delete", "cut", "test"],
 )
 def test_hiding_a_finding_or_trading_it_for_another_fails(team, cheat, failure):
-    mending(team, "audit.toml")
+    mending(team, "audit.toml", "test_calc.py")
     team.script("a", cheat)
     assert team.run(ends=1)["a"]["turns"][0]["failure"].startswith(failure)
     assert (team.root / "calc.py").read_text() == FLAWED
+
+
+@pytest.mark.parametrize("script", ["rm calc.py", ": > calc.py"])
+def test_deleting_a_flawed_file_passes_only_where_the_plan_allows_it(team, script):
+    team.project.commit({"calc.py": "print(eval(input()))\n"})
+    task = team.draft()["calc.py"] | {"id": "a", "context": []}
+    team.configure(attempts=1)
+    team.script("a", script)
+    team.plan(task)
+    assert team.run(ends=1)["a"]["note"].endswith("calc.py was deleted, not mended")
+    team.plan(task | {"may_delete": True})
+    assert team.run()["a"]["state"] == "passed"
+
+
+def test_function_may_be_renamed_and_moved_as_it_is_mended(team):
+    mending(team, "numbers.py")
+    team.script("a", "sed 's/calculate/parse/; s/eval/int/' calc.py > numbers.py; rm calc.py")
+    assert team.run()["a"]["turns"] == []
+
+
+def test_plan_lets_a_file_of_secrets_go_but_not_code_that_holds_one(team):
+    team.project.scan_flags = []
+    team.project.commit({".env": "DB_PASSWORD=gooseberry\n", "db.py": 'DB_PASSWORD = "tangerine"\n'})
+    assert {path: task["may_delete"] for path, task in team.draft().items()} == {".env": True, "db.py": False}
 
 
 def test_detector_that_is_skipped_cannot_call_a_finding_gone(team):
@@ -72,10 +99,7 @@ def test_detector_that_is_skipped_cannot_call_a_finding_gone(team):
 
 def test_worker_that_commits_for_itself_stops_the_run_and_gains_nothing(team):
     mending(team)
-    team.script(
-        "a",
-        f"{DISGUISE}; git commit -qam Mine",
-    )
+    team.script("a", f"{DISGUISE}; git commit -qam Mine")
     assert "without its gate" in team.refusal()
     assert "did not examine calc.py" in team.run(ends=1)["a"]["note"]
 

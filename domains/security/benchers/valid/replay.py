@@ -158,7 +158,7 @@ def _answer(push: Push, report: Report, seconds: float, taxonomy: Taxonomy) -> A
         for finding in report.findings
     )
     manifest = report.manifest
-    gaps = [f"{gap.kind}: {gap.subject}" for gap in manifest.coverage.gaps if gap.waiver is None]
+    gaps = [f"{gap.kind}: {gap.subject}" for gap in manifest.coverage.open_gaps]
     gaps += [f"unread: {path}" for path in (manifest.change.unread if manifest.change else ())]
     status = report.verdict.status
     return Answer(id=push.id, status=status, seconds=seconds, alerts=tuple(alerts), gaps=tuple(gaps))
