@@ -1,8 +1,8 @@
 """Hand out a module so that its reader depends on the parts that it uses, wherever in the file they stand.
 
-A part is a function, a class, the statements that bind one name, a definition's decorators or text, or the
-head: what holds for the whole module. Going through all of anything counts as reading the file, and so does
-turning a span into a place.
+A part is a function's signature or its body, a class, the statements that bind one name, a definition's
+decorators or text, or the head: what holds for the whole module. Going through all of anything counts as
+reading the file, and so does turning a span into a place.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ _Definition = ir.Function | ir.Class
 
 HEAD = ""
 # The first character of these parts' names.
-_BINDING, _DECORATION, _TEXT = "=", "@", "'"
+_BINDING, _BODY, _DECORATION, _TEXT = "=", ":", "@", "'"
 
 
 class Parts:
@@ -60,6 +60,10 @@ class Parts:
         start, end = ir.offsets(definition.at)
         return self._text[start:end]
 
+    def body_of(self, function: ir.Function) -> list[ir.Statement]:
+        self.note(_BODY + self._label_of[function])
+        return function.body
+
     def decoration_of(self, definition: _Definition) -> ir.Decorate | None:
         self.note(_DECORATION + self._label_of[definition])
         return self._decorations.get(definition)
@@ -71,6 +75,8 @@ class Parts:
         elif part[0] in (_TEXT, _DECORATION):
             if definition := self._definitions.get(part[1:]):
                 self._spell((self.text_of if part[0] == _TEXT else self.decoration_of)(definition), words)
+        elif part[0] == _BODY:
+            self._spell(getattr(self._definitions.get(part[1:]), "body", None), words)
         elif part[0] == _BINDING:
             positions = module.namespace.bindings.get(part[1:])
             self._spell(positions and [module.namespace.body[position] for position in positions], words)
@@ -185,5 +191,5 @@ def _labels(kind: str, definitions: Sequence[_Definition]) -> list[str]:
 
 @cache
 def _plain_fields(kind: type[ir.Node]) -> tuple[str, ...]:
-    indexes = {ir.Function: "owner", ir.Class: "writers"}
-    return tuple(name for name in kind.__struct_fields__ if name not in ("at", indexes.get(kind)))
+    apart = {ir.Function: ("owner", "body"), ir.Class: ("writers",)}.get(kind, ())
+    return tuple(name for name in kind.__struct_fields__ if name not in ("at", *apart))

@@ -105,12 +105,18 @@ class Program:
         return self._decoded(path)
 
     def module_in_parts(self, path: str) -> ir.Module:
-        """The same module, of which the work in hand depends only on the parts that it goes on to use."""
+        """The same module, of which the work in hand depends only on the parts that it goes on to use.
+
+        A function's body is to be had from `body_of`.
+        """
         if not self.target.cache.folder or path in self.embedded:
             return self.module(path)
         parts = self._parts.get(path) or self.parts(path)
         self.target.recorder.current.reads.add(parts.head)
         return parts.watched
+
+    def body_of(self, path: str, function: ir.Function) -> list[ir.Statement]:
+        return self.parts(path).body_of(function) if self.target.cache.folder else function.body
 
     def text_of(self, path: str, definition: ir.Function | ir.Class) -> bytes:
         return self.parts(path).text_of(definition)

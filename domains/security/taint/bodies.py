@@ -32,7 +32,7 @@ def summarise(
     _give_declared_types(frame, function)
     watched = _watch(frame, names)
 
-    frame.execute(definition.body)
+    frame.execute(engine.program.body_of(function.path, definition))
     if frame.is_live:
         frame.exits.append(Exit(NOTHING, frame.variables.copy()))
     endings = [ending.variables for ending in frame.exits]

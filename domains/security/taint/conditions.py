@@ -69,7 +69,7 @@ def _is_of_note(frame: Frame, value: Value, condition: Condition) -> bool:
         counts = [len(r.function.parameters) for r in value.referents if isinstance(r, FunctionRef)]
         if not counts or condition.parameters not in (None, *counts):
             return False
-    if condition.does_nothing and not any(_does_nothing(referent) for referent in value.referents):
+    if condition.does_nothing and not any(_does_nothing(frame, each) for each in value.referents):
         return False
     taints = frame.content(value)
     if condition.harms and not any(taint.live & frame.kinds.masks[condition.harms] for taint in taints):
@@ -82,9 +82,11 @@ def _is_of_note(frame: Frame, value: Value, condition: Condition) -> bool:
     return condition.tainted is None or condition.tainted == bool(harmful)
 
 
-def _does_nothing(referent: object) -> bool:
+def _does_nothing(frame: Frame, referent: object) -> bool:
     """Whether it is a function that is empty, or that only says yes."""
-    match referent.function.body if isinstance(referent, FunctionRef) else None:
+    if not isinstance(referent, FunctionRef):
+        return False
+    match frame.engine.program.body_of(referent.path, referent.function):
         case [] | [ir.Return(value=ir.Constant(value=True | None))]:
             return True
     return False

@@ -258,7 +258,7 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
     if _is_declared(walk, definition.name) and not walk.is_assembling:
         checks = library.guard_checks(walk, definition.name)
         # A declared guard that answers must be asked; one that does not answer raises.
-        if not any(isinstance(statement, ir.Return) for statement in definition.body):
+        if not any(isinstance(statement, ir.Return) for statement in walk.globals.body_of(function)):
             walk.prove(checks)
         return Meaning(if_true=checks)
     if "gets-setting" in walk.vocabulary.of_word(definition.name):
@@ -269,7 +269,7 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
             return UNKNOWN
     if not walk.is_assembling and len(arguments.all) > 0 and (rows := queries.run_statement(walk, arguments)):
         return rows
-    if _is_abstract(definition) or not _is_worth_entering(walk, routine, function, arguments):
+    if not _is_worth_entering(walk, routine, function, arguments) or _is_abstract(walk, function):
         return derived(arguments.all)
     if (
         routine.scope
@@ -320,7 +320,7 @@ def _run(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argumen
     with walk.within(scope):
         walk.at = definition.at
         _bind(walk, routine, definition, arguments)
-        walk.execute(definition.body)
+        walk.execute(walk.globals.body_of(function))
         if walk.is_live and "%yielded" not in scope.variables:
             scope.exits.append((walk.proved, NOTHING))
     walk.stack.pop()
@@ -337,8 +337,8 @@ def _run(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argumen
     return result
 
 
-def _is_abstract(definition: ir.Function) -> bool:
-    match definition.body:
+def _is_abstract(walk: Walk, function: FunctionRef) -> bool:
+    match walk.globals.body_of(function):
         case [ir.Raise(value=error)] | [ir.Constant(), ir.Raise(value=error)]:
             return last_name(error).startswith("NotImplemented")
     return False

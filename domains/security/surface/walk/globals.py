@@ -176,6 +176,9 @@ class Globals:
                         fields.append(name)
         return Model(own, tuple(map(snake_case, fields)), hashes)
 
+    def body_of(self, function: FunctionRef) -> list[ir.Statement]:
+        return self.engine.program.body_of(function.path, function.function)
+
     def decoration_of(self, path: str, definition: ir.Function | ir.Class) -> ir.Decorate | None:
         if isinstance(definition, ir.Class) and self.engine.vocabulary(path).listed("enlists"):
             annotations = annotations_of(definition, self.engine.project.places.source(path))

@@ -133,7 +133,9 @@ def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
     before, outer_passes, walk.passes = walk.proved, walk.passes, []
     was_located, gates = walk.trace.marks.pop("location", None), len(walk.trace.gates)
     function = guard.routines[0].innermost.function
-    if function and (_returns_function(function.function) or _parameter_sorts(walk, function) == [{"next"}]):
+    if function and (
+        _returns_function(walk.globals.body_of(function)) or _parameter_sorts(walk, function) == [{"next"}]
+    ):
         guard = calls.settled(walk, walk.call(guard, Arguments([_NEXT], {})))
         function = guard.routines[0].function if guard.routines else None
     arguments = _guard_arguments(walk, function.function if function else None, is_question)
@@ -182,16 +184,16 @@ def _note_wrong_answer(walk: Walk, passes: list[Checks]) -> None:
         walk.note_lapse(Fault.INVERTED, on_all(refusals))
 
 
-def _returns_function(function: ir.Function) -> bool:
+def _returns_function(body: list[ir.Statement]) -> bool:
     """Whether it is a decorator, or middleware that takes the next step and returns a new one."""
     defined = {
         statement.target.name
-        for statement in function.body
+        for statement in body
         if isinstance(statement, ir.Assign)
         and isinstance(statement.value, ir.Closure)
         and isinstance(statement.target, ir.Name)
     }
-    match function.body[-1:]:
+    match body[-1:]:
         case [ir.Return(value=ir.Name(name=name))]:
             return name in defined
     return False
