@@ -18,6 +18,10 @@ Literal: TypeAlias = str | int | float | bool | None
 EXPORTS: Final = "%exports"
 # What a class holds its options under, as in Python's `class A(B, extra="allow")`.
 CLASS_OPTIONS: Final = "%options"
+# What a class holds its own annotations under, and, before a field's name, that field's.
+ANNOTATIONS: Final = "%annotations "
+# Before the name of a method with no body: the function that stands for it, and calls whatever defines it.
+DECLARED: Final = "%declared "
 
 
 def span(start: int, end: int) -> Span:

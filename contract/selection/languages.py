@@ -51,6 +51,7 @@ _INTERPRETERS = {
 
 _BY_SUFFIX = {suffix: language for language, names in _SUFFIXES.items() for suffix in names.split()}
 _BY_INTERPRETER = {name: language for language, names in _INTERPRETERS.items() for name in names.split()}
+_MYBATIS_MAPPER = re.compile(rb"<mapper\s+namespace\s*=")
 _SHEBANG = re.compile(rb"#![^\n]{0,200}")
 
 
@@ -58,6 +59,8 @@ def language_of(path: str, content: bytes = b"") -> str | None:
     _, dot, suffix = path.rpartition(".")
     if dot and (language := _BY_SUFFIX.get(suffix.lower())):
         return language
+    if suffix == "xml" and _MYBATIS_MAPPER.search(content):
+        return "java"
     shebang = _SHEBANG.match(content)
     commands = shebang[0][2:].decode(errors="replace").split() if shebang else []
     names = (command.rpartition("/")[2].rstrip("0123456789.") for command in commands)

@@ -18,7 +18,8 @@ def _words(alternatives: str) -> re.Pattern[str]:
 
 _ILLUSTRATION = _words(
     r"""(smoke|unit|load|py)?tests?|testing|testutils?|e2e|cypress|playwright|specs?|fixtures?|mocks?|stories|examples?|samples?|docs?(?=/)
-    |(?<=\.)(dist|template|tmpl|tpl)|locales?|i18n|l10n|lang(?=/)|translations?|openapi|swagger"""
+    |(?<=\.)(dist|template|tmpl|tpl)|locales?|i18n|l10n|lang(?=/)|translations?|openapi|swagger
+    |[a-z]*(messages|resources|labels|bundle)(?=(_[a-z]{2,3}){0,2}\.properties$)"""
 )
 _DEVELOPMENT = _words(r"dev|development|devcontainer|local|demo|ci|circleci|travis|(?<=\.)github|benchmarks?")
 # The folders of a package's name, such as com/example/demo, say nothing of the code in them.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.taint import containers, functions, overloads, strain, validation
+from domains.security.taint import constraints, containers, functions, overloads, strain, validation
 from domains.security.taint.catalog import ANY, Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.hits import ENTRY, SEEMING_ENTRY, Hit, add_hit
@@ -299,7 +299,8 @@ def _by_name(
     is_model = any(isinstance(referent, Instance) for referent in declared.referents)
     if not (is_free_form or is_model) or parameter.annotation is None:
         enforced |= frame.kinds.masks["structure"]
-    return typed(_input(frame, parameter, enforced), declared)
+    value = typed(_input(frame, parameter, enforced), declared)
+    return constraints.constrained(frame, function, parameter, value) if parameter.decorators else value
 
 
 def _injected(frame: Frame, declared: Value, style: Style, route: str | None, depth: int) -> Value:

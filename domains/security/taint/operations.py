@@ -330,6 +330,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "get-member": reflection.get_member,
     "import": reflection.import_module,
     "instance": reflection.instance,
+    "is-instance": reflection.is_instance,
     "declared-keys": reflection.declared_keys,
     "checked-fields": reflection.checked_fields,
     "render": rendering.render_escaped,

@@ -8,7 +8,7 @@ from contract.code import ir
 from domains.security.taint.catalog import Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
-from domains.security.taint.referents import FunctionRef, Instance, Referent
+from domains.security.taint.referents import ClassRef, FunctionRef, Instance, Referent
 from domains.security.taint.values import Value
 
 _FEW = 2
@@ -71,13 +71,21 @@ def _inherited(frame: Frame, function: FunctionRef, invocation: Invocation) -> l
 
 
 def _matching_types(frame: Frame, function: FunctionRef, invocation: Invocation) -> int:
-    """Counts the arguments that are of their parameter's very type, less the texts that are given one."""
+    """Counts the arguments that are of their parameter's type, less the texts that are given one."""
     score = 0
     for parameter, argument in zip(_given(function), invocation.arguments, strict=False):
         declared = _declared(frame, function, parameter)
         actual = [
             Instance(other.of) if isinstance(other, Instance) else other for other in argument.referents
         ]
+        above = [
+            Instance(ancestor)
+            for other in actual
+            if isinstance(other, Instance)
+            for ancestor in frame.engine.classes.lineage(other.of)
+            if isinstance(ancestor, ClassRef)
+        ]
         score += any(isinstance(other, Api | Instance) and other in actual for other in declared)
+        score += any(other in above for other in declared)
         score -= bool(declared and (argument.texts or argument.text is not None))
     return score

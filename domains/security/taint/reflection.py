@@ -82,6 +82,22 @@ def instance(_frame: Frame, _flow: Flow, _call: Invocation, source: Value | None
     )
 
 
+def is_instance(
+    frame: Frame, _flow: Flow, _call: Invocation, value: Value | None, kind: Value | None
+) -> Value:
+    """False for an object that was seen to be made of another class. Nothing else is settled."""
+    wanted = [referent for referent in (kind or UNKNOWN).referents if isinstance(referent, ClassRef)]
+    if not (wanted and value and value.referents) or value.taints:
+        return UNKNOWN
+    is_other = all(
+        isinstance(each, Instance)
+        and each.exact
+        and set(wanted).isdisjoint(frame.engine.classes.lineage(each.of))
+        for each in value.referents
+    )
+    return Value(constant=False) if is_other else UNKNOWN
+
+
 def declared_keys(frame: Frame, _flow: Flow, call: Invocation, model: Value | None) -> Value:
     """A model's data. Its keys are the class's own, unless the class lets the sender add others."""
     model = model or UNKNOWN

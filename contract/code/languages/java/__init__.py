@@ -7,7 +7,11 @@ from contract.code.language import Language
 from contract.code.languages.c_family.packages import PackageResolver
 
 
-def _lower(_path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
+def _lower(path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
+    if path.lower().endswith(".xml"):
+        from contract.code.languages.java.mappers import lower_mapper
+
+        return lower_mapper(source)
     # Imported here, so that a scan whose files are all cached never loads the grammar.
     from contract.code.languages.java.classes import lower_java
 

@@ -1,7 +1,7 @@
 """Lower the expressions and statements that are Java's own.
 
-`a.equals(b)` is `a == b`, `a.indexOf(b) >= 0` is `a.contains(b)`, and a method reference is a function that
-passes its arguments on.
+`a.equals(b)` is `a == b`, `a.indexOf(b) >= 0` is `a.contains(b)`, `a.length() > 1` is `a.%has-several()`,
+and a method reference is a function that passes its arguments on.
 """
 
 from __future__ import annotations
@@ -48,6 +48,9 @@ class Bodies(Names):
                 if (operator, limit) in _IS_FOUND:
                     test = ir.Call(ir.Member(owner, "contains", at), left.arguments, [], at)
                     return test if _IS_FOUND[operator, limit] else ir.Not(test)
+            case ir.Call(callee=ir.Member(owner=owner, name="length"), arguments=[]), ir.Constant(value=1):
+                if operator == ">":
+                    return ir.Call(ir.Member(owner, "%has-several", at), [], [], at)
         return super().combine(operator, left, right, at)
 
     def parameters(self, function: Function, node: Node | None) -> None:
@@ -140,10 +143,9 @@ class Bodies(Names):
 
     def on_instanceof_expression(self, node: Node) -> ir.Expression:
         value = self.lower_field(node, "left")
-        self.define(
-            node.child_by_field_name("name"), value, self.annotation(node.child_by_field_name("right"))
-        )
-        return ir.Operation("instanceof", [value], span_of(node))
+        kind = self.annotation(node.child_by_field_name("right"))
+        self.define(node.child_by_field_name("name"), value, kind)
+        return ir.Operation("instanceof", [value, kind or ir.UNKNOWN], span_of(node))
 
     def on_lambda_expression(self, node: Node) -> ir.Expression:
         body = node.child_by_field_name("body")

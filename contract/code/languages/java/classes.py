@@ -15,7 +15,7 @@ from tree_sitter import Language, Node, Parser
 from contract.code import ir
 from contract.code.languages.c_family.definitions import CONSTRUCTOR
 from contract.code.languages.c_family.expressions import either, of_type, parts, typed
-from contract.code.languages.java.bodies import Bodies
+from contract.code.languages.java.interfaces import Interfaces
 from contract.code.languages.java.names import Enclosing
 from contract.code.syntax import span_of
 from contract.code.terms import last_name
@@ -38,7 +38,7 @@ def lower_java(source: bytes) -> tuple[ir.Outline, ir.Module]:
     return lowering.finish(root, lowering.package)
 
 
-class _Classes(Bodies):
+class _Classes(Interfaces):
     def on_class_declaration(self, node: Node) -> None:
         name, at = self.text_of(node, "name"), span_of(node)
         listed = [kind for clause in of_type(node, "superclass") for kind in parts(clause)]
@@ -119,6 +119,7 @@ class _Classes(Bodies):
             elif member.type == "formal_parameter":
                 annotation = self.annotation(member.child_by_field_name("type"))
                 self.builder.declare_field(self.field_name(name), annotation or ir.UNKNOWN)
+                self._keep_annotations(self.field_name(name), member, bound)
                 if name not in declared:
                     self._getter(name, name, member, bound)
             elif member.type == "enum_constant":
@@ -129,6 +130,14 @@ class _Classes(Bodies):
                 closure = self._method(member, self._is_static(member))
                 self.bind(name if member.type == "method_declaration" else CONSTRUCTOR, closure, at, bound)
                 self._decorate(closure, member, node)
+            elif stand_in := self.abstract_method(member, bound):
+                # The class that implements it says how it answers, and that is nearly always with data.
+                self._decorate(stand_in, member, node, "@ResponseBody")
+        self._keep_annotations("", node, bound)
+
+    def _keep_annotations(self, field: str, node: Node, bound: set[str]) -> None:
+        if calls := self.annotations(node):
+            self.bind(ir.ANNOTATIONS + field, ir.Sequence([*calls]), 0, bound)
 
     def _enum_constant(self, member: Node) -> ir.Expression:
         arguments = self.lower_parts(member.child_by_field_name("arguments"))
@@ -148,6 +157,7 @@ class _Classes(Bodies):
             if is_static:
                 continue
             self.builder.declare_field(self.field_name(name), annotation or ir.UNKNOWN)
+            self._keep_annotations(self.field_name(name), member, bound)
             if _GENERATES_ACCESSORS.search(self._modifiers(owner) + self._modifiers(member)):
                 getter, setter = (verb + name[:1].upper() + name[1:] for verb in ("get", "set"))
                 if getter not in declared:
@@ -180,11 +190,14 @@ class _Classes(Bodies):
             self.statement(node.child_by_field_name("body"))
         return function.closure
 
-    def _decorate(self, closure: ir.Expression, method: Node, owner: Node) -> None:
+    def _decorate(self, closure: ir.Expression, method: Node, owner: Node, implied: str = "") -> None:
         calls = [call for call in self.annotations(method) if last_name(call.callee) != "Override"]
         for call in calls:
             call.keywords += [
-                ("%annotations", ir.Constant(f"{self._modifiers(owner)} {self._modifiers(method)}")),
+                (
+                    "%annotations",
+                    ir.Constant(f"{self._modifiers(owner)} {self._modifiers(method)} {implied}"),
+                ),
                 ("%returns", ir.Constant(self.text_of(method, "type"))),
             ]
         if calls:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 CONTROLLER = """package shop;
@@ -29,6 +31,24 @@ CONSTRUCTS = {
         String pick(String a, String b) { return b; }""",
         """new FileReader(pick(name));
         new FileReader(pick("fixed", name)); // finds path-traversal""",
+    ),
+    "overloads are told apart by a base class, and instanceof by the class that was made": (
+        """static class Base {} static class Other {}
+        static class Plain extends Base { String text; Plain(String text) { this.text = text; } }
+        static class Raw extends Base { String text; Raw(String text) { this.text = text; } }
+        void open(Other other) throws Exception { new FileReader(other.text); }
+        void open(Base base) throws Exception { if (base instanceof Raw raw) new FileReader(raw.text); }
+        void read(Base base) throws Exception {
+            if (base instanceof Raw raw) new FileReader(raw.text); // finds path-traversal
+        }""",
+        "open(new Plain(name)); read(new Raw(name));",
+    ),
+    "the container has resolved the dots of a path, and left its first slash": (
+        """jakarta.servlet.http.HttpServletRequest request;
+        java.nio.file.Path base;""",
+        """new FileReader("files" + request.getPathInfo());
+        new FileReader(base.resolve(request.getPathInfo().substring(1)));
+        new FileReader(base.resolve(request.getPathInfo())); // finds path-traversal""",
     ),
     "a list keeps its order": (
         "",
@@ -183,3 +203,155 @@ def test_logging_an_object_does_not_show_its_fields(check):
             log.debug("made {}", user.password); // finds secret-logged
         }"""
     check({"Shop.java": CONTROLLER % (members, "")})
+
+
+ORDERS = """package shop;
+
+import org.springframework.web.bind.annotation.*;
+
+@RestController
+class Orders {
+    OrderMapper mapper;
+
+    @GetMapping("/orders")
+    void list(String name, String order, int page, Search search, @RequestParam java.util.List<String> ids) {
+        %s
+    }
+}
+
+class Search { String column; int limit; }
+"""
+
+
+def test_mybatis_annotation_pastes_only_what_has_a_dollar(check):
+    mapper = """package shop;
+        import org.apache.ibatis.annotations.*;
+        interface OrderMapper {
+            @Select("SELECT * FROM orders WHERE name = #{name} LIMIT ${page}")
+            Object bound(@Param("name") String text, @Param("page") int page);
+            @Select({"SELECT * FROM orders", "ORDER BY ${order}"}) // finds sql-injection
+            Object sorted(@Param("order") String text);
+            @Select("SELECT * FROM ${prefix}orders WHERE name = #{name}")
+            Object configured(String name);
+        }"""
+    calls = "mapper.bound(name, page); mapper.sorted(order); mapper.configured(name);"
+    check({"Orders.java": ORDERS % calls, "OrderMapper.java": mapper})
+
+
+def test_mybatis_xml_implements_its_interface(check):
+    mapper = """package shop;
+        interface OrderMapper {
+            Object search(Search search);
+            Object among(java.util.List<String> ids);
+            Object named(String name, String order);
+            Object like(String name);
+        }"""
+    xml = """<?xml version="1.0" encoding="UTF-8"?>
+        <!DOCTYPE mapper PUBLIC "-//mybatis.org//DTD Mapper 3.0//EN" "mybatis-3-mapper.dtd">
+        <mapper namespace="shop.OrderMapper">
+          <sql id="sorting">ORDER BY ${order}</sql> // finds sql-injection
+          <sql id="columns">${name}.id</sql>
+          <select id="search">
+            SELECT * FROM café WHERE total &lt; 5 <if test="limit > 0">LIMIT ${limit}</if>
+            <![CDATA[ ORDER BY ${column} ]]> // finds sql-injection
+          </select>
+          <select id="among">
+            SELECT * FROM orders WHERE id IN <foreach collection="list" item="id">#{id}
+            ${id}</foreach> // finds sql-injection
+          </select>
+          <select id="named">
+            SELECT <include refid="columns"><property name="name" value="o"/></include>
+            FROM orders o WHERE name = #{name} <!-- ${name} --> <include refid="sorting"/>
+          </select>
+          <select id="like">
+            <bind name="pattern" value="'%' + name + '%'"/>
+            SELECT * FROM orders WHERE name LIKE '${pattern}' // finds sql-injection
+          </select>
+        </mapper>"""
+    calls = "mapper.search(search); mapper.among(ids); mapper.named(name, order); mapper.like(name);"
+    check({"Orders.java": ORDERS % calls, "OrderMapper.java": mapper, "mappers/orders.xml": xml})
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<select id="a">SELECT',
+        '<sql id="a"><include refid="a"/></sql><select id="b"><include refid="a"/></select>',
+    ],
+)
+def test_broken_mapper_is_listed(project, body):
+    project.write(
+        {"Shop.java": CONTROLLER % ("", ""), "m.xml": f'<mapper namespace="shop.M">{body}</mapper>'}
+    )
+    assert "m.xml" in json.dumps(project.report()["manifest"]["coverage"])
+
+
+def test_bean_validation_confines_only_what_is_validated(check):
+    check(
+        {
+            "Files.java": """
+                import jakarta.validation.Valid;
+                import jakarta.validation.constraints.*;
+                import java.io.FileReader;
+                import org.springframework.validation.BindingResult;
+                import org.springframework.web.bind.annotation.*;
+
+                record Page(@Pattern(regexp = "[a-z]+") String name, @NotBlank String title) {}
+
+                @lombok.Data
+                class Book {
+                    static final String SLUG = "[a-z-]+";
+                    @Pattern(regexp = SLUG) String slug;
+                    @Pattern(regexp = "[a-z./]+") String folder;
+                    @Email String author;
+                    @Valid Page first;
+                    Page last;
+                }
+
+                class Files {
+                    @PostMapping("/a") void checked(@Valid @RequestBody Book book) throws Exception {
+                        new FileReader(book.getSlug());
+                        new FileReader(book.getFirst().name());
+                        new FileReader(book.getFolder()); // finds path-traversal
+                    }
+                    @PostMapping("/b") void address(@Valid @RequestBody Book book) throws Exception {
+                        new FileReader(book.getAuthor()); // finds path-traversal
+                    }
+                    @PostMapping("/c") void inner(@Valid @RequestBody Book book) throws Exception {
+                        new FileReader(book.getLast().name()); // finds path-traversal
+                    }
+                    @PostMapping("/d") void unchecked(@RequestBody Page page) throws Exception {
+                        new FileReader(page.name()); // finds path-traversal
+                    }
+                    @PostMapping("/e") void unread(@Valid Page page, BindingResult result) throws Exception {
+                        new FileReader(page.name()); // finds path-traversal
+                    }
+                    @PostMapping("/f") void heeded(@Valid Page page, BindingResult result) throws Exception {
+                        if (!result.hasErrors()) new FileReader(page.name());
+                    }
+                    @GetMapping("/g") void lone(@Pattern(regexp = "[a-z]+") String name) throws Exception {
+                        new FileReader(name);
+                    }
+                }
+            """
+        }
+    )
+
+
+def test_route_of_an_interface_is_served_by_its_class_and_a_client_has_none(check):
+    check(
+        {
+            "Files.java": """
+                import org.springframework.web.bind.annotation.*;
+                interface FilesApi { @DeleteMapping("/files") void drop(@RequestParam String name); }
+                class Files implements FilesApi {
+                    public void drop(String name) { new java.io.File(name).delete(); } // finds path-traversal
+                }
+                @FeignClient("store")
+                interface Store { @DeleteMapping("/files") void drop(@RequestParam String name); }
+                class LocalStore implements Store {
+                    public void drop(String name) { new java.io.File(name).delete(); }
+                }
+            """
+        }
+    )

@@ -1,0 +1,11 @@
+package shop;
+
+import java.rmi.registry.LocateRegistry;
+
+class Daemon {
+    private LoopbackSockets sockets;
+
+    void start() throws Exception {
+        LocateRegistry.createRegistry(1099);
+    }
+}

@@ -1,0 +1,7 @@
+package shop;
+
+import java.util.List;
+
+interface OrderMapper {
+    List<String> ofCustomer(String customer);
+}

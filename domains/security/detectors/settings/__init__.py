@@ -1,0 +1,1 @@
+"""Settings of Spring Boot that open an application's insides to strangers."""
