@@ -156,7 +156,8 @@ def triage(
     options: ExcusingOptions,
 ) -> None:
     """Mark findings as accepted or false, one by one or by id."""
-    from contract.suppressions.triage import Ruling, triage
+    from contract.suppressions.rulings import Ruling
+    from contract.suppressions.triage import triage
 
     ruling = Ruling(accept, false, reopen, reason, expires, guard, guard_in)
     triage(ids or (), ruling, path, options, form)

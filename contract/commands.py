@@ -9,7 +9,7 @@ from pathlib import Path
 from contract.changes.revisions import Change
 from contract.console import emit, to_json
 from contract.discovery import discover
-from contract.errors import ConfigurationError, ExitCode, suggest
+from contract.errors import ConfigurationError, ExitCode, installing_extra, suggest
 from contract.finding import Finding
 from contract.project import open_project
 from contract.reports.catalogue import describe_rule, write_rule, write_rule_list
@@ -115,7 +115,7 @@ def serve_agent(path: Path, options: Options) -> None:
     from importlib.util import find_spec
 
     if not find_spec("mcp"):
-        raise ConfigurationError("the MCP server is an extra; install audit-platform[mcp]")
+        raise ConfigurationError(f"the MCP server is an extra; {installing_extra('mcp')}")
     from contract.agents.server import serve
 
     serve(path, options)

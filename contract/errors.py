@@ -33,3 +33,8 @@ def suggest(wrong: str, known: Iterable[str]) -> str:
     if 0 < len(names) <= 20:
         return f"use one of: {', '.join(names)}"
     return "check its spelling, or remove it"
+
+
+def installing_extra(name: str) -> str:
+    """From the checkout, since a package of our name on an index may be a stranger's."""
+    return f"in your checkout of audit-platform, run: uv tool install '.[{name}]'"

@@ -22,11 +22,11 @@ class Lines:
     def __init__(self, path: str, text: str) -> None:
         self._path = path
         lengths = (len(line) + 1 for line in text.split("\n")[:-1])
-        self._starts = list(itertools.accumulate(lengths, initial=0))
+        self.starts = list(itertools.accumulate(lengths, initial=0))
 
     def place(self, start: int, end: int) -> Place:
         return Place(self._path, *self._position(start), *self._position(end))
 
     def _position(self, offset: int) -> tuple[int, int]:
-        line = bisect.bisect(self._starts, offset)
-        return line, offset - self._starts[line - 1] + 1
+        line = bisect.bisect(self.starts, offset)
+        return line, offset - self.starts[line - 1] + 1

@@ -13,6 +13,7 @@ from contract.bench.sweep import CellResult
 from contract.console import to_json
 from contract.datafiles import read_text
 from contract.errors import ConfigurationError
+from contract.saving import save
 
 
 def committed_records(suite: Suite, results: Sequence[CellResult]) -> dict[Path, str]:
@@ -43,8 +44,4 @@ def outdated(records: Mapping[Path, str]) -> Iterator[Path]:
 
 def write_records(records: Mapping[Path, str]) -> None:
     for path, text in records.items():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8")
-        except OSError as error:
-            raise ConfigurationError(f"{path}: {error.strerror}; make its folder writable") from None
+        save(path, text)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 
+from contract.errors import installing_extra
 from contract.ladder.failures import Failure, ModelError
 from contract.ladder.providers import Model, model_named
 from contract.ladder.settings import LlmSettings
@@ -28,7 +29,7 @@ class Llm:
         if self.model is None:
             raise ModelError(Failure.UNAVAILABLE, "no model is named", "Pass --model PROVIDER/NAME.")
         if not all(map(find_spec, ("harnessx", "openai"))):
-            remedy = "Install it: uv tool install 'audit-platform[llm]'"
+            remedy = f"Install it; {installing_extra('llm')}"
             raise ModelError(Failure.UNAVAILABLE, "the llm extra is not installed", remedy)
         return self.model
 

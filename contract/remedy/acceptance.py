@@ -4,7 +4,7 @@ from contract.remedy.checking import Checker, CheckError, require_none
 from contract.remedy.reconciling import open_migrations
 from contract.remedy.record import Evidence, Record
 from contract.remedy.scans import regressions
-from contract.scan.cache import content_digest
+from contract.scan.cache import values_digest
 
 
 def uncovered(behaviour: str) -> str:
@@ -22,7 +22,7 @@ async def verify(checker: Checker, record: Record, commit: str) -> None:
             continue
         command = checker.verification(behaviour)
         inputs = checker.worktree.listing(commit, plan.feature_map[behaviour].paths)
-        basis = content_digest(ascii((command, inputs)).encode())
+        basis = values_digest(command, inputs)
         if (known := earlier.get(behaviour)) and (known.state, known.basis) == ("passed", basis):
             continue
         try:

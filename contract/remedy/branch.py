@@ -7,7 +7,8 @@ from contract.errors import ConfigurationError
 from contract.remedy.plan import Plan, Task
 from contract.remedy.record import Record
 from contract.remedy.scopes import within
-from contract.remedy.worktree import Watch, Worktree
+from contract.remedy.watch import Watch
+from contract.remedy.worktree import Worktree
 
 MAX_SUBJECT = 72
 

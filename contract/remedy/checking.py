@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -119,9 +119,7 @@ class Checker:
 
     def masked(self, finished: Finished) -> Finished:
         hide = self.mask.hide
-        return Finished(
-            finished.problem, hide(finished.output), hide(finished.complaints), finished.timed_out
-        )
+        return replace(finished, output=hide(finished.output), complaints=hide(finished.complaints))
 
     @asynccontextmanager
     async def exported(self, commit: str) -> AsyncIterator[Path]:

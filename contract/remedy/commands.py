@@ -12,16 +12,17 @@ import typer
 from contract.commands import FINDING_ID, scan_with_progress
 from contract.console import emit, to_json
 from contract.errors import ConfigurationError, ExitCode
+from contract.remedy.charge import is_taken, run_until_stopped, taking_charge
 from contract.remedy.checking import Checker
 from contract.remedy.consent import obtain_consent
 from contract.remedy.job import Job
 from contract.remedy.orchestrator import Orchestrator
 from contract.remedy.plan import MAX_TASKS, check_references, load_plan
-from contract.remedy.processes import is_taken, run_until_stopped, taking_charge
 from contract.remedy.publishing import Publisher
 from contract.remedy.resuming import open_record, recover
 from contract.remedy.scans import Scans, describe, gaps, present
-from contract.remedy.status import Status, status_of, way_back, write_status
+from contract.remedy.status import Status, status_of
+from contract.remedy.status_page import way_back, write_status
 from contract.reports.formats import ListingFormat
 from contract.reports.page import Page, Style, printable
 from contract.saving import save
@@ -53,9 +54,9 @@ def make_plan(
     if is_taken(job.lock_file):
         raise ConfigurationError("a run is at work in this repository; wait for it, or stop it")
     result = scan_with_progress(paths, options)
-    findings = [
-        each for each in result.report.findings if not each.excuse and (each.blocking or not blocking)
-    ]
+    findings = [finding for finding in result.report.findings if not finding.excuse]
+    if blocking:
+        findings = [finding for finding in findings if finding.blocking]
     if len(findings) > MAX_TASKS:
         raise ConfigurationError(
             f"a plan holds up to {MAX_TASKS:,} findings; name a path, or give --blocking"

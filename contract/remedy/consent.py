@@ -8,13 +8,13 @@ from contract.errors import ConfigurationError
 from contract.remedy.job import Job
 from contract.remedy.plan import Plan
 from contract.reports.page import printable
-from contract.scan.cache import cache_folder, content_digest, create_cache_folder
+from contract.scan.cache import cache_folder, create_cache_folder, values_digest
 
 
 def obtain_consent(job: Job, plan: Plan, *, given: bool) -> None:
     """It is remembered outside the project, so that no project can arrive with its own."""
     folder, commands = cache_folder() / "consent", plan.commands()
-    marks = {each: folder / content_digest(ascii((str(job.plan_file), each)).encode()) for each in commands}
+    marks = {each: folder / values_digest(str(job.plan_file), each) for each in commands}
     unseen = [command for command, mark in marks.items() if not mark.exists()]
     if not unseen:
         return

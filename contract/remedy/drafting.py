@@ -10,6 +10,7 @@ import tomlkit
 
 from contract.code.program import Program, load_program
 from contract.finding import Finding, Place
+from contract.linking import linked_groups
 from contract.remedy.plan import Checkpoint, Feature, Flaw, Plan, Task, gone_command
 from contract.remedy.pointers import MAX_EXCERPT_CHARACTERS, Pointer, freshness_hash
 from contract.remedy.scopes import within
@@ -36,35 +37,21 @@ _HEADING = "A plan for audit-gate fix run. Edit it freely; audit-gate schema pla
 def draft(result: ScanResult, findings: Sequence[Finding], settings: FixSettings) -> Plan:
     program = load_program(result.scan.target, lambda language, text: False)
     mask, _ = full_mask(result.scan, result.runs)
+    groups = linked_groups(findings, _causes)
     return Plan(
         version=1,
         checkpoints=tuple(
             Checkpoint(id=f"checkpoint-{_slug(name)}", run=name) for name in settings.checkpoints
         ),
         features=tuple(Feature(behaviour=name, run=name) for name in settings.verifications),
-        tasks=tuple(_task(group, result, mask, program, settings) for group in _by_root_cause(findings)),
+        tasks=tuple(_task(group, result, mask, program, settings) for group in groups),
     )
 
 
-def _by_root_cause(findings: Sequence[Finding]) -> list[list[Finding]]:
+def _causes(finding: Finding) -> list[Hashable]:
     """Findings of one class have one cause if they lie in one function, or their flows share a step."""
-    leaders = list(range(len(findings)))
-
-    def leader(index: int) -> int:
-        while leaders[index] != index:
-            leaders[index] = leaders[leaders[index]]
-            index = leaders[index]
-        return index
-
-    first_with: dict[Hashable, int] = {}
-    for index, finding in enumerate(findings):
-        for cause in ((finding.place.path, finding.symbol), *(step.place for step in finding.trace)):
-            other = first_with.setdefault((finding.domain, finding.class_, cause), index)
-            leaders[leader(index)] = leader(other)
-    groups: dict[int, list[Finding]] = {}
-    for index, finding in enumerate(findings):
-        groups.setdefault(leader(index), []).append(finding)
-    return list(groups.values())
+    places = ((finding.place.path, finding.symbol), *(step.place for step in finding.trace))
+    return [(finding.domain, finding.class_, place) for place in places]
 
 
 def _task(

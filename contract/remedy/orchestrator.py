@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from contract.remedy.acceptance import accept, uncovered, verify
 from contract.remedy.branch import SharedBranch, StrayError
 from contract.remedy.checking import Checker, CheckError
-from contract.remedy.frontier import Frontier, State
+from contract.remedy.frontier import State
 from contract.remedy.job import Job
 from contract.remedy.plan import Task
 from contract.remedy.publishing import Publisher
@@ -18,11 +18,11 @@ from contract.remedy.record import Progress, Record, store
 from contract.remedy.recovery import Move, Turn, next_move
 from contract.remedy.scopes import within
 from contract.remedy.worker import take_turn
-from contract.scan.cache import content_digest
+from contract.scan.cache import values_digest
+from contract.wording import first_few
 
 SECONDS_BETWEEN_LOOKS = 2
 MAX_VOIDINGS = 3
-PATHS_NAMED = 5
 
 
 class Orchestrator:
@@ -34,20 +34,13 @@ class Orchestrator:
         publisher: Publisher | None,
         say: Callable[[str], None],
     ) -> None:
-        self._job, self._record, self._checker, self._publisher, self._say = (
-            job,
-            record,
-            checker,
-            publisher,
-            say,
-        )
+        self._job, self._record, self._checker = job, record, checker
+        self._publisher, self._say = publisher, say
         self._plan, self._worktree = checker.plan, job.worktree
         self._activities: set[asyncio.Task[None]] = set()
         earlier, record.head = record.head, self._worktree.head()
         self._reopen()
-        states = {name: progress.state for name, progress in record.progress.items()}
-        alone = [name for name, progress in record.progress.items() if progress.alone]
-        self._frontier = Frontier(self._plan, record.workers, states, alone)
+        self._frontier = record.frontier(self._plan)
         self._frontier.changed(self._worktree.changed(earlier, record.head))
         self._branch = SharedBranch(self._worktree, self._plan, record, self._frontier.changed)
 
@@ -169,7 +162,9 @@ class Orchestrator:
             if behaviour not in self._plan.feature_map:
                 raise CheckError(uncovered(behaviour))
         if edits := self._branch.edits(task):
-            raise CheckError(f"uncommitted changes lie in its scope: {_named(edits)}; commit or stash them")
+            raise CheckError(
+                f"uncommitted changes lie in its scope: {first_few(edits)}; commit or stash them"
+            )
 
     async def _repair(self, task: Task) -> Turn | None:
         """Nothing, if the repair has passed and is committed."""
@@ -205,7 +200,7 @@ class Orchestrator:
         self._branch.look()
         self._branch.at_work.pop(task.id, None)
         if alarm.done():
-            raise StrayError(_named(alarm.result()))
+            raise StrayError(first_few(alarm.result()))
         return worker.result()
 
     async def _diagnose(self, task: Task) -> Turn:
@@ -240,7 +235,7 @@ class Orchestrator:
     def _basis(self, task: Task) -> str:
         terms = (task.model_dump(exclude={"status"}), self._plan.checks, self._plan.features)
         inputs = self._worktree.listing(self._record.head, task.inputs)
-        return content_digest(ascii((terms, self._checker.settings, inputs)).encode())
+        return values_digest(terms, self._checker.settings, inputs)
 
     def _reconcile(self) -> None:
         self._branch.look()
@@ -261,8 +256,3 @@ class Orchestrator:
         for name, state in self._frontier.states.items():
             self._record.progress[name].state = state
         store(self._job.record_file, self._record)
-
-
-def _named(paths: list[str]) -> str:
-    more = len(paths) - PATHS_NAMED
-    return ", ".join(paths[:PATHS_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -15,7 +15,7 @@ from contract.errors import ConfigurationError, suggest
 from contract.remedy.pointers import Pointer
 from contract.remedy.scopes import ProjectPath, within
 from contract.remedy.settings import Checks, Command, FixSettings
-from contract.scan.cache import content_digest
+from contract.scan.cache import values_digest
 
 DEFAULT_PLAN = ".audit/plans/fix.toml"
 MAX_TASKS = 5000
@@ -149,7 +149,7 @@ class Plan(DataModel):
         """Of all that the plan asks for, which leaves out what reconciling writes into it."""
         unowned = [entry for entry in self.migrations if not entry.closed_by]
         terms = self.model_dump_json(exclude={"migrations": True, "tasks": {"__all__": {"status"}}})
-        return content_digest(ascii((terms, unowned)).encode())
+        return values_digest(terms, unowned)
 
     def verified_in_gate(self, task: Task) -> tuple[str, ...]:
         is_built_upon = any(name in self.by_id for name in self.dependents[task.id])

@@ -4,16 +4,14 @@ import asyncio
 import os
 import signal
 import subprocess
-import sys
 import time
-from collections.abc import Coroutine, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO
 
-from contract.errors import ConfigurationError
 from contract.git import without_locators
 
 SECONDS_OF_GRACE = 1
@@ -83,8 +81,7 @@ class Processes:
                 except OSError as error:
                     return Finished(f"{words[0]} could not be started: {error.strerror}", "", "")
                 code = await _exit_code(process, group, timeout)
-            problem = f"timed out after {timeout:g} s" if code is None else code and f"exited with {code}"
-            return Finished(problem or "", _end_of(output), _end_of(complaints), code is None)
+            return Finished(_problem(code, timeout), _end_of(output), _end_of(complaints), code is None)
 
     @contextmanager
     def _group(self) -> Iterator[int]:
@@ -118,6 +115,12 @@ async def _exit_code(process: "subprocess.Popen[bytes]", group: int, timeout: fl
             process.wait()
 
 
+def _problem(code: int | None, timeout: float) -> str:
+    if code is None:
+        return f"timed out after {timeout:g} s"
+    return f"exited with {code}" if code else ""
+
+
 def _signal(group: int, number: int) -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(group, number)
@@ -126,48 +129,3 @@ def _signal(group: int, number: int) -> None:
 def _end_of(stream: IO[bytes]) -> str:
     stream.seek(max(0, stream.seek(0, os.SEEK_END) - MAX_OUTPUT_BYTES))
     return stream.read().decode(errors="replace")
-
-
-@contextmanager
-def taking_charge(lock: Path, record: Path) -> Iterator[Processes]:
-    """Waits long enough for the commands of a killed run to be ended."""
-    if sys.platform == "win32":
-        raise ConfigurationError("this needs process groups, which Windows lacks; run it under WSL")
-    lock.parent.mkdir(parents=True, exist_ok=True)
-    deadline = time.monotonic() + 3 * SECONDS_OF_GRACE
-    with lock.open("a") as stream:
-        while not _try_lock(stream):
-            if time.monotonic() > deadline:
-                raise ConfigurationError("another run is at work in this repository; wait for it, or stop it")
-            time.sleep(0.05)
-        yield Processes(stream.fileno(), record)
-
-
-def is_taken(lock: Path) -> bool:
-    with suppress(FileNotFoundError), lock.open() as stream:
-        return not _try_lock(stream)
-    return False
-
-
-def _try_lock(stream: IO[str]) -> bool:
-    import fcntl
-
-    with suppress(BlockingIOError):
-        fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        return True
-    return False
-
-
-def run_until_stopped(work: Coroutine[Any, Any, None]) -> bool:
-    """Whether it finished. Ctrl-C, a hang-up and a request to end all cancel it, so that it can tidy up."""
-
-    async def main() -> None:
-        task = asyncio.ensure_future(work)
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
-        await task
-
-    with suppress(asyncio.CancelledError):
-        asyncio.run(main())
-        return True
-    return False

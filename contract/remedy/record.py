@@ -7,7 +7,8 @@ from typing import Literal, TypeVar
 import msgspec
 
 from contract.errors import ConfigurationError
-from contract.remedy.frontier import State
+from contract.remedy.frontier import Frontier, State
+from contract.remedy.plan import Plan
 from contract.remedy.recovery import Turn
 from contract.remedy.scopes import within
 from contract.saving import save
@@ -60,6 +61,11 @@ class Record(msgspec.Struct, kw_only=True):
     """The user's uncommitted files that were reverted or deleted during a run, and a commit with each."""
     pull_request: str = ""
     push_failure: str = ""
+
+    def frontier(self, plan: Plan) -> Frontier:
+        states = {name: progress.state for name, progress in self.progress.items()}
+        alone = [name for name, progress in self.progress.items() if progress.alone]
+        return Frontier(plan, self.workers, states, alone)
 
 
 def load_stored(path: Path, kind: type[Stored]) -> Stored | None:

@@ -20,7 +20,7 @@ from contract.scan.masking import Mask
 from contract.scan.options import Options
 from contract.scan.pairing import Mark, pair
 from contract.scan.run import ScanResult
-from contract.suppressions.excusing import Checked
+from contract.suppressions.checked import Checked
 
 Result = TypeVar("Result")
 

@@ -1,9 +1,8 @@
 """Freeze, export, commit and restore parts of a work tree, leaving the rest of it and of the index alone."""
 
-import os
 import posixpath
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -11,13 +10,13 @@ from tempfile import TemporaryDirectory
 
 from contract.errors import ConfigurationError
 from contract.git import GitError, Repository
-from contract.remedy.scopes import within
 
 PATHS_PER_CALL = 500
 SECONDS_FOR_THE_INDEX = 2
 SECONDS_TO_SETTLE = 0.05
 KEPT = "refs/audit-fix/kept"
 
+_STATUS = ("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
 # For commits that no branch will hold, so that reviewing needs no identity.
 _NOBODY = ("-c", "user.name=audit-gate", "-c", "user.email=audit-gate@invalid")
 
@@ -69,19 +68,11 @@ class Worktree:
 
     def dirty(self) -> list[str]:
         """What differs from HEAD, in the index or on disk. Ignored files do not."""
-        rows = self._git("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
+        rows = self._git(*_STATUS)
         return sorted({self._from_root(row[3:]) for row in rows.split("\0")[:-1]})
 
     def ignored(self, scope: Sequence[str]) -> list[str]:
-        command = (
-            "status",
-            "--porcelain",
-            "-z",
-            "--ignored=matching",
-            "--untracked-files=all",
-            "--no-renames",
-        )
-        rows = self._for_paths(command, scope).split("\0")
+        rows = self._for_paths((*_STATUS, "--ignored=matching"), scope).split("\0")
         return [self._from_root(row[3:]) for row in rows if row.startswith("!!")]
 
     def changed(self, earlier: str, later: str) -> list[str]:
@@ -173,35 +164,3 @@ class Worktree:
 
     def _from_top(self, path: str) -> str:
         return posixpath.normpath(posixpath.join(self.prefix, path))
-
-
-class Watch:
-    """Notices edits outside the scopes that tasks hold."""
-
-    def __init__(self, worktree: Worktree) -> None:
-        self._worktree = worktree
-        self.dirty: list[str] = []
-        self._known = self._outside(())
-
-    def strays(self, held: Sequence[str]) -> list[str]:
-        """What has been edited since the last look."""
-        earlier, self._known = self._known, self._outside(held)
-        if earlier != self._known:
-            # Many tools save through a temporary file beside the real one, and that is no stray.
-            time.sleep(SECONDS_TO_SETTLE)
-            self._known = self._outside(held)
-        return sorted({path for path, _ in earlier.items() ^ self._known.items()})
-
-    def excuse(self, files: Iterable[Path]) -> None:
-        """These were written by the run itself."""
-        paths = [os.path.relpath(file, self._worktree.root) for file in files]
-        dirty = self._worktree.dirty()
-        for path in paths:
-            self._known.pop(path, None)
-            if path in dirty:
-                self._known[path] = signature(self._worktree.root / path)
-
-    def _outside(self, held: Sequence[str]) -> dict[str, Signature]:
-        self.dirty = self._worktree.dirty()
-        outside = set(self.dirty).difference(within(self.dirty, held))
-        return {path: signature(self._worktree.root / path) for path in outside}

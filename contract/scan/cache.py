@@ -27,6 +27,11 @@ def content_digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
+def values_digest(*values: object) -> str:
+    """Of values whose `repr` is the same in every process."""
+    return content_digest(ascii(values).encode())
+
+
 def cache_folder() -> Path:
     if chosen := os.environ.get("AUDIT_CACHE_DIR"):
         return Path(chosen).absolute()

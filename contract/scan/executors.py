@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Protocol
 
-from contract.errors import ConfigurationError
+from contract.errors import ConfigurationError, installing_extra
 from contract.scan.workers import Item, Result, Shared, Workers
 
 
@@ -22,7 +22,7 @@ def open_executor(scheduler: str | None, jobs: int) -> Iterator[Executor]:
         yield Workers(jobs, min_items=2)
         return
     if not find_spec("distributed"):
-        raise ConfigurationError("--cluster is an extra; install audit-platform[cluster]")
+        raise ConfigurationError(f"--cluster is an extra; {installing_extra('cluster')}")
     from contract.scan.cluster import connect
 
     with connect(scheduler) as cluster:

@@ -17,7 +17,8 @@ from contract.scan.manifest import ChangeRecord, Coverage, DetectorRecord, Manif
 from contract.scan.merging import merge
 from contract.scan.stages import Slot, Slots, Stage, run_stages, stage
 from contract.scan.verdict import Verdict, decide
-from contract.suppressions.excusing import Checked, Excusing
+from contract.suppressions.checked import Checked
+from contract.suppressions.excusing import Excusing
 
 RUNS = Slot("runs", tuple[Run, ...])
 LLM: Slot[LlmRecord | None] = Slot("llm", LlmRecord | None)

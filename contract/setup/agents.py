@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from contract.agents.events import AFTER_TOOL, EDITING_TOOLS, START, STOP
-from contract.errors import ConfigurationError
+from contract.errors import ConfigurationError, installing_extra
 from contract.setup.plan import Plan, Step
 
 CLAUDE_CODE, CODEX = ".claude/settings.json", ".codex/hooks.json"
@@ -70,7 +70,7 @@ def _mcp(plan: Plan) -> None:
         server = {"command": "audit-gate", "args": ["mcp"]}
         settings.setdefault("mcpServers", {}).setdefault("audit-gate", server)
     if not find_spec("mcp"):
-        plan.notes.append("The MCP server needs an extra: install audit-platform[mcp].")
+        plan.notes.append(f"The MCP server is an extra; {installing_extra('mcp')}")
 
 
 @contextmanager

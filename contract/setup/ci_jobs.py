@@ -20,10 +20,8 @@ def _github(plan: Plan) -> None:
     if plan.read(path) is not None:
         return
     source = _source(plan)
-    remote_head = _ask_git(plan, "symbolic-ref", "--short", "refs/remotes/origin/HEAD").removeprefix(
-        "origin/"
-    )
-    branches = [remote_head] if remote_head else ["main", "master"]
+    remote_head = _ask_git(plan, "symbolic-ref", "--short", "refs/remotes/origin/HEAD")
+    branches = [remote_head.removeprefix("origin/")] if remote_head else ["main", "master"]
     workflow = from_template(
         "github.yml.in",
         branch=", ".join(map(json.dumps, branches)),

@@ -82,7 +82,8 @@ def _write(page: Page, plan: Plan, *, dry_run: bool) -> Page:
     """What is new is named, and what is edited is shown. A dry run shows both."""
     for file, edit in plan.edits.items():
         is_new = edit.before is None
-        verb = ("Would create" if is_new else "Would edit") if dry_run else "Created" if is_new else "Edited"
+        done, planned = ("Created", "Would create") if is_new else ("Edited", "Would edit")
+        verb = planned if dry_run else done
         size = f"  {count(len(edit.after.splitlines()), 'line')}" if is_new else ""
         page.line((f"{verb:<13}", Style.STRONG), (os.path.relpath(file), Style.PLACE), (size, Style.FAINT))
         for line in _diff(edit) if dry_run or not is_new else ():

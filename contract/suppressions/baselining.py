@@ -14,7 +14,7 @@ from contract.scan.options import Options
 from contract.scan.pairing import Mark, pair
 from contract.scan.run import ScanResult
 from contract.suppressions.baseline import BASELINE, load_baseline, render_baseline
-from contract.suppressions.excusing import Checked
+from contract.suppressions.checked import Checked
 from contract.wording import count
 
 

@@ -2,17 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import UTC, datetime
 from itertools import groupby
 
+from contract.dates import today
 from contract.errors import suggest
 from contract.finding import Excuse, Finding
-from contract.rules import Status
 from contract.scan.context import Scan
 from contract.scan.detection import Run, secret_places
-from contract.scan.manifest import DetectorState, Suppression, SuppressionState
+from contract.scan.manifest import Suppression, SuppressionState
 from contract.scan.masking import Mask
 from contract.scan.pairing import pair
+from contract.suppressions.checked import Checked
 from contract.suppressions.comments import Comment, Comments
 from contract.suppressions.guards import Guard, stands
 from contract.suppressions.records import Record
@@ -21,25 +21,6 @@ _Standing = tuple[SuppressionState, str]
 _APPLIED: _Standing = ("applied", "")
 _UNUSED: _Standing = ("unused", "it matches no finding")
 _NOT_COUNTED: _Standing = ("not-counted", "a change cannot excuse itself")
-
-
-class Checked:
-    """Where each rule has looked. Only there does the lack of a finding mean that the flaw is gone."""
-
-    def __init__(self, scan: Scan, runs: Sequence[Run]) -> None:
-        self._scan = scan
-        self._examined = {
-            run.detector: set(run.outcome.examined) for run in runs if run.state == DetectorState.RAN
-        }
-
-    def __call__(self, rule_id: str, path: str) -> bool:
-        rule = self._scan.project.rules.get(rule_id)
-        # A domain that runs on request also finds flaws in places that are no files of the tree.
-        owner = self._scan.project.in_full.rules.get(rule_id) if rule is None else rule
-        is_on_request = owner is not None and (rule is None or self._scan.is_requested(owner.detector))
-        if path not in self._scan.target.files and not is_on_request:
-            return True
-        return bool(rule and rule.status == Status.ENABLED and path in self._examined.get(rule.detector, ()))
 
 
 class Excusing:
@@ -87,7 +68,7 @@ class Excusing:
             yield from (_notice_of_record(r, _NOT_COUNTED, True) for r in proposed if r not in earlier)
 
     def _judge_record(self, record: Record, finding: Finding) -> _Standing:
-        if record.expires and record.expires < datetime.now(UTC).date():
+        if record.expires and record.expires < today():
             return "expired", f"it ran out on {record.expires}"
         if record.mark.is_outgrown_by(finding):
             return "lapsed", f"the finding was {record.mark.reachability} and is now {finding.reachability}"

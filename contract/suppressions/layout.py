@@ -72,9 +72,8 @@ class Layout:
             return line in self._joined
         if not self._has_blocks:
             return self.lines[line].endswith("\\")
-        return self.lines[line].rstrip().endswith(_GOES_ON) or self.lines[line + 1].lstrip().startswith(
-            _CARRIES_ON
-        )
+        this, following = self.lines[line].rstrip(), self.lines[line + 1].lstrip()
+        return this.endswith(_GOES_ON) or following.startswith(_CARRIES_ON)
 
     def _without_comments(self, text: str) -> Iterator[str]:
         pattern = _PLAIN if self._is_plain else _WITH_SLASHES if self._has_blocks else _WITH_HASHES
@@ -93,9 +92,8 @@ class Layout:
                 copied = token.end()
             elif token.lastgroup == "prose":
                 self._joined.update(range(first, last))
-                is_alone = not text[
-                    max(self._starts[first - 1], token.start() - _LOOK_BACK) : token.start()
-                ].strip()
+                lead = max(self._starts[first - 1], token.start() - _LOOK_BACK)
+                is_alone = not text[lead : token.start()].strip()
                 self._prose.update(range(first if is_alone else first + 1, last + is_alone))
             elif token[0] in ("(", "[", "{"):
                 joining.append(token[0] != "{" or not self._opens_block(text, token.start()))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from contract.agents.events import AFTER_TOOL, Event
+from domains.agent.shell import simple_commands, without_launchers
 
 MAX_COMMAND_LENGTH = 20_000
 OUTPUT_EDGE = 4_000
@@ -53,13 +54,7 @@ _COMMANDS = {
     Check.GATE: r"audit-gate\ scan",
 }
 _PROGRAM = re.compile(rf"(?:python[\d.]*|node|ruby|php|java|curl|\S+\.(?:py|sh|js)|{_TASK}(?:run|start))\b")
-_FOLDER = re.compile(r"^[^\s=]*/")
 _PATTERNS = {check: re.compile(rf"(?:{text})(?![\w-])", re.VERBOSE) for check, text in _COMMANDS.items()}
-_LAUNCHER = re.compile(
-    r"(?:\w+=\S*|env|time|sudo|timeout \S+|npx|bunx|uvx|(?:uv|poetry|pdm|hatch|pipenv) run"
-    r"|(?:bundle|pnpm) exec|(?:pnpm|yarn)(?= (?:jest|vitest|eslint|tsc)\b)"
-    r"|python[\d.]*(?: -m|(?= \S+\.py))|(?:ba|z)?sh|-\S+) "
-)
 _RUNS_NOTHING = re.compile(r" (?:--help|--version|--collect-only|--co|--dry-run|--no-run|install|add)(?= |$)")
 _EDITS_IN_PLACE = re.compile(r"(?:sed|perl) (?:\S+ )*?-\w*i|apply_patch|patch |git apply")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
@@ -85,8 +80,8 @@ def evidence_in(event: Event) -> Iterator[Evidence]:
 
 def evidence_of_command(command: str, *, failed: bool) -> Iterator[Evidence]:
     """Only a program that is run counts: one that is named to `echo` or `grep` does not."""
-    for words in _simple_commands(command[:MAX_COMMAND_LENGTH]):
-        text = _without_launchers(" ".join(words))
+    for words in simple_commands(command[:MAX_COMMAND_LENGTH]):
+        text = without_launchers(" ".join(words))
         if _EDITS_IN_PLACE.match(text):
             yield Edited(())
         elif not _RUNS_NOTHING.search(text):
@@ -111,31 +106,3 @@ def _command(given: object) -> str:
     if isinstance(given, list):
         return shlex.join(map(str, given))
     return given if isinstance(given, str) else ""
-
-
-def _without_launchers(command: str) -> str:
-    while True:
-        command = _FOLDER.sub("", command)
-        if not (launcher := _LAUNCHER.match(command)):
-            return command
-        command = command[launcher.end() :]
-
-
-def _simple_commands(script: str) -> Iterator[list[str]]:
-    # What follows a here-document's mark is text, not commands.
-    script = re.sub(r"<<-?\s*['\"]?(\w+).*?(?:^\1$|\Z)", "", script, flags=re.DOTALL | re.MULTILINE)
-    lexer = shlex.shlex(script.replace("\\\n", " "), posix=True, punctuation_chars=";&|()\n")
-    lexer.whitespace, lexer.whitespace_split = " \t\r", True
-    words: list[str] = []
-    try:
-        for token in (*lexer, ";"):
-            if token.strip(";&|()\n"):
-                words.append(token)
-            elif len(words) > 2 and words[0].endswith("sh") and words[1] in ("-c", "-lc"):
-                yield from _simple_commands(words[2])
-                words = []
-            elif words:
-                yield words
-                words = []
-    except ValueError:
-        return

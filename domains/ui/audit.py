@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from contract.errors import installing_extra
 from contract.outcome import Outcome, Skip, SkipKind
 from contract.target import Target
 from domains.ui.failures import CannotLookError
@@ -26,7 +27,7 @@ def audit_pages(target: Target, settings: UiSettings, prepare: Callable[[], "Ins
     notes = []
     try:
         if not find_spec("playwright"):
-            raise CannotLookError("Playwright is not installed", "Install audit-platform[ui].")
+            raise CannotLookError("Playwright is not installed", f"It is an extra; {installing_extra('ui')}")
         from domains.ui.browser import chromium
         from domains.ui.tour import tour
 

@@ -1,9 +1,9 @@
 """Mark each start tag of a page with its number, so that an element in the browser leads back to its line."""
 
 from html.parser import HTMLParser
-from itertools import accumulate
 
 from contract.finding import Place
+from contract.lines import Lines
 
 MARK = "data-audit-tag"
 
@@ -25,7 +25,7 @@ class MarkedPage(HTMLParser):
 
     @property
     def marked(self) -> str:
-        starts = [0, *accumulate(len(line) + 1 for line in self._text.split("\n"))]
+        starts = Lines(self._path, self._text).starts
         pieces, done = [], 0
         for number, (line_number, column) in enumerate(self._name_ends):
             offset = starts[line_number - 1] + column

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
@@ -21,10 +22,8 @@ _DOCUMENT = re.compile(rb"<(?:!doctype|html|body)\b", re.IGNORECASE)
 _NAME_BUILT_PAGES = "Name a folder of built pages or an address, as in --with ui=dist"
 
 
-@dataclass(frozen=True)
-class Site:
-    read: Callable[[str], bytes]
-    """A file by its path in the site, or `UnreadableFileError`."""
+Site = Callable[[str], bytes]
+"""Reads a file by its path in the site, or raises `UnreadableFileError`."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +55,8 @@ def _named(subject: str, root: Path) -> Iterator[Page | Skip]:
     if not os.path.lexists(path):
         raise ConfigurationError(f"--with ui={subject}: no such folder; build it, or give an http:// address")
     folder = path if path.is_dir() else path.parent
-    site = Site(lambda name: _read_inside(folder, name))
-    files = list(_html_under(folder)) if path.is_dir() else [path] * path.name.lower().endswith(SUFFIXES)
+    site = partial(_read_inside, folder)
+    files = list(_html_under(folder)) if path.is_dir() else [path] if _is_html(path.name) else []
     for file in files:
         yield Page(_from(root, file), ORIGIN + quote(os.fsencode(_from(folder, file))), site)
     if not files:
@@ -73,9 +72,8 @@ def without_credentials(address: str) -> str:
 
 
 def _selected(target: Target) -> Iterator[Page | Skip]:
-    site = Site(target.read)
     for path, file in target.files.items():
-        if path.lower().endswith(SUFFIXES) and file.role == "source":
+        if _is_html(path) and file.role == "source":
             try:
                 content = target.text(path).encode()
             except UnreadableFileError as error:
@@ -84,7 +82,11 @@ def _selected(target: Target) -> Iterator[Page | Skip]:
             if _TEMPLATE.search(content) or not _DOCUMENT.search(content):
                 yield Skip(path, SkipKind.NOT_CHECKED, "a template or a fragment, which no browser is shown")
             else:
-                yield Page(path, ORIGIN + quote(path), site)
+                yield Page(path, ORIGIN + quote(path), target.read)
+
+
+def _is_html(name: str) -> bool:
+    return name.lower().endswith(SUFFIXES)
 
 
 def _html_under(folder: Path) -> Iterator[Path]:
@@ -93,7 +95,7 @@ def _html_under(folder: Path) -> Iterator[Path]:
 
     for parent, subfolders, names in os.walk(folder, onerror=refuse):
         subfolders[:] = [name for name in subfolders if name != "node_modules" and not name.startswith(".")]
-        pages = (name for name in names if name.lower().endswith(SUFFIXES) and not name.startswith("."))
+        pages = (name for name in names if _is_html(name) and not name.startswith("."))
         yield from (Path(parent, name) for name in pages)
 
 

@@ -115,9 +115,10 @@ class Visit:
         if not request.url.startswith(ORIGIN):
             return await route.abort()
         path = unquote(urlsplit(request.url).path, errors="surrogateescape").lstrip("/")
-        path += "index.html" * request.url.endswith("/")
+        if request.url.endswith("/"):
+            path += "index.html"
         try:
-            content = site.read(path)
+            content = site(path)
         except UnreadableFileError as error:
             self._unreadable = str(error) if is_the_page else self._unreadable
             return await route.fulfill(status=HTTPStatus.NOT_FOUND, body=str(error))

@@ -1,12 +1,11 @@
 """The coverage meter as a heat map, in one HTML file that loads and runs nothing."""
 
 from collections.abc import Sequence
-from html import escape
 from pathlib import Path
-from string import Template
+from typing import NamedTuple
 
 from contract.bench.blind_spots import WEAK_RECALL
-from contract.bench.meter import MIN_PAIRS, Meter, Row, Square, State
+from contract.bench.meter import MIN_PAIRS, Meter, Square, State
 from contract.bench.rates import Rate
 from contract.bench.scorecard import MIN_RECALL
 from contract.bench.taxonomy import ANY
@@ -16,48 +15,29 @@ from contract.wording import count
 _PAGE = Path(__file__).with_name("heat_map.html")
 
 
+class _Tile(NamedTuple):
+    shade: str
+    headline: str
+    remark: str
+    details: str
+
+
 def to_heat_map(meters: Sequence[Meter]) -> str:
-    return Template(_PAGE.read_text(encoding="utf-8")).substitute(
-        sections="\n".join(map(_section, meters)), good=f"{MIN_RECALL:.0%}", weak=f"{WEAK_RECALL:.0%}"
-    )
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    page = environment.from_string(_PAGE.read_text(encoding="utf-8"))
+    limits = {"good": f"{MIN_RECALL:.0%}", "weak": f"{WEAK_RECALL:.0%}"}
+    return page.render(limits, meters=meters, legend=LEGEND, ANY=ANY, columns_of=columns_of, tile_of=_tile_of)
 
 
-def _section(meter: Meter) -> str:
-    columns = columns_of(meter)
-    totals = "".join(
-        f"<li><b>{meter.squares_in(state)}</b> {state.replace('-', ' ')}<small>{meaning}</small></li>"
-        for state, meaning in LEGEND.items()
-    )
-    header = "".join(f'<th scope="col">{escape(title)}</th>' for title in ("Class", "Band", *columns))
-    rows = "\n".join(_row(row, columns) for row in meter.rows)
-    return (
-        f'<section><h2>{escape(meter.domain)}</h2><ul class="totals">{totals}</ul>\n'
-        f"<table><thead><tr>{header}</tr></thead><tbody>\n{rows}\n</tbody></table></section>"
-    )
-
-
-def _row(row: Row, columns: Sequence[str]) -> str:
-    if ANY in row.squares:
-        squares = _square(row.squares[ANY], span=len(columns))
-    else:
-        absent = '<td class="absent" title="The class does not occur here">-</td>'
-        squares = "".join(_square(row.squares[name]) if name in row.squares else absent for name in columns)
-    name = f'<th scope="row">{escape(row.class_)}<small>{escape(row.title)}</small></th>'
-    return f'<tr>{name}<td class="band">{row.band}</td>{squares}</tr>'
-
-
-def _square(square: Square, span: int = 1) -> str:
+def _tile_of(square: Square) -> _Tile:
     details = f"Detectors: {', '.join(square.detectors) or 'none'}"
     if square.recall is not None:
         shade = "good" if square.recall >= MIN_RECALL else "fair" if square.recall >= WEAK_RECALL else "weak"
-        headline, remark = f"<b>{square.recall:.0%}</b>", f"{square.caught:g} of {square.pairs}"
         details += f". Recall: {Rate.of(square.caught, square.pairs)}. Safe twins flagged: {square.flagged:g}"
-    elif square.state == State.UNMEASURED:
-        shade, headline = "unmeasured", "UNMEASURED"
+        return _Tile(shade, f"{square.recall:.0%}", f"{square.caught:g} of {square.pairs}", details)
+    if square.state == State.UNMEASURED:
         remark = "not run" if square.pairs and not square.tried_by else f"{square.pairs} of {MIN_PAIRS} pairs"
-    else:
-        shade, headline, remark = "none", "no detector", count(square.pairs, "pair") if square.pairs else ""
-    if span > 1:
-        remark = f"{remark} in any language".strip()
-    attributes = f'class="{shade}" colspan="{span}" title="{escape(details)}"'
-    return f"<td {attributes}>{headline}<small>{remark}</small></td>"
+        return _Tile("unmeasured", "UNMEASURED", remark, details)
+    return _Tile("none", "no detector", count(square.pairs, "pair") if square.pairs else "", details)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from contract.remedy.review.passes import Remark
 from contract.remedy.scans import loosenings
 from contract.remedy.settings import Risk
-from contract.scan.cache import content_digest
+from contract.scan.cache import values_digest
 from contract.scan.run import ScanResult
 
 SCAN = "scan"
@@ -110,7 +110,7 @@ def remarks_of(result: ScanResult) -> Iterator[Remark]:
 
 
 def _id_of(likeness: object) -> str:
-    return content_digest(ascii(likeness).encode())[:8]
+    return values_digest(likeness)[:8]
 
 
 def _merged(first: Remark, second: Remark) -> Remark:

@@ -10,10 +10,10 @@ from msgspec.structs import asdict, replace
 from contract.changes.revisions import Change, NoBaseError, find_base
 from contract.console import emit, to_json
 from contract.errors import ConfigurationError, ExitCode, suggest
+from contract.remedy.charge import is_taken, run_until_stopped, taking_charge
 from contract.remedy.commands import say
 from contract.remedy.job import Job
 from contract.remedy.plan import load_plan
-from contract.remedy.processes import is_taken, run_until_stopped, taking_charge
 from contract.remedy.record import store
 from contract.remedy.review.answers import SCAN
 from contract.remedy.review.passes import (

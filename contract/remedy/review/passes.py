@@ -8,7 +8,7 @@ import msgspec
 
 from contract.remedy.record import load_stored
 from contract.remedy.worktree import Worktree
-from contract.scan.cache import content_digest
+from contract.scan.cache import values_digest
 
 MAX_PASSES = 2
 MAX_FRUITLESS_REPAIRS = 2
@@ -111,7 +111,7 @@ def _is_stagnant(history: History) -> bool:
 
 def history_file(worktree: Worktree, branch: str | None, base: str) -> Path:
     """One goal is one branch's work on one base."""
-    goal = content_digest(ascii((worktree.prefix, branch, base)).encode())
+    goal = values_digest(worktree.prefix, branch, base)
     return worktree.private / f"review-{goal[:16]}.json"
 
 

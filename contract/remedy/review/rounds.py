@@ -4,7 +4,7 @@ import asyncio
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -23,7 +23,7 @@ from contract.remedy.review.answers import (
     read_answer,
     remarks_of,
 )
-from contract.remedy.review.passes import History, Round, Step
+from contract.remedy.review.passes import History, Remark, Round, Step
 from contract.remedy.review.risks import riskiest_areas, risks_of_repair
 from contract.remedy.scans import Scans, gaps
 from contract.remedy.settings import ReviewSettings
@@ -104,15 +104,14 @@ class Panel:
         mended = [each for each in history.blocking() if each.id not in {r.id for r in current.remarks}]
         current.resolved = [remark.id for remark in mended]
         if current.step == Step.FOCUSED:
-            passed = history.passes[-1].commit
-            repaired, reviewed = (
-                self.worktree.changed(passed, current.commit),
-                self.worktree.changed(self.base, passed),
-            )
-            risks = risks_of_repair(repaired, reviewed, self.settings) | (
-                {each.axis for each in mended} & _RISKY_AXES
-            )
-            current.risks = sorted({*risks, *answers["focused"].risks, *history.completed[-1].risks})
+            risks = self._risks_of_repair(current.commit, history, mended)
+            current.risks = sorted(risks.union(answers["focused"].risks, history.completed[-1].risks))
+
+    def _risks_of_repair(self, commit: str, history: History, mended: Iterable[Remark]) -> set[str]:
+        passed = history.passes[-1].commit
+        repaired, reviewed = self.worktree.changed(passed, commit), self.worktree.changed(self.base, passed)
+        risky_axes = _RISKY_AXES.intersection(remark.axis for remark in mended)
+        return risks_of_repair(repaired, reviewed, self.settings) | risky_axes
 
     def _briefs_of_pass(self, commit: str, result: ScanResult) -> dict[str, dict[str, object]]:
         rows = (

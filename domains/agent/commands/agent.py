@@ -7,18 +7,19 @@ from typing import Annotated, Any, cast
 import msgspec
 from typer import Argument, Exit, Option
 
+from contract.arguments import Listing
 from contract.console import emit, explaining_failures, new_command, to_json
 from contract.discovery import discover
 from contract.errors import ConfigurationError, ExitCode
 from contract.project import open_project
 from contract.reports.formats import ListingFormat
-from contract.reports.page import Page, Style
+from contract.reports.layout import write_rows
+from contract.reports.page import Page
 from contract.selection.scope import find_scope
 from domains.agent.ledger import Entry
 from domains.agent.settings import AgentSettings
 from domains.agent.state import State, states_of
 
-LABEL_WIDTH = 15
 NO_SESSION = "no session of this project has been heard; audit-gate init reason-guard sets that up"
 
 app = new_command()
@@ -36,9 +37,7 @@ def status(
         str,
         Option(metavar="ID", help="The start of a session's id. Default: the latest.", show_default=False),
     ] = "",
-    form: Annotated[
-        ListingFormat, Option("--format", help="How to print the result.")
-    ] = ListingFormat.TERMINAL,
+    form: Listing = ListingFormat.TERMINAL,
 ) -> None:
     """Show a session's mode, coverage, open obligations, findings and counters.
 
@@ -86,6 +85,5 @@ def _write(status: dict[str, Any]) -> Page:
     }
     page = Page.for_stream(sys.stdout)
     for label, texts in rows.items():
-        for index, text in enumerate(texts):
-            page.paragraph((f"{'' if index else label:<{LABEL_WIDTH}}", Style.STRONG), text)
+        write_rows(page, label, texts)
     return page

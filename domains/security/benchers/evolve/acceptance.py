@@ -1,6 +1,6 @@
 """The hard gate of a round. The score is a condition beside the others, and can make up for none."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -14,6 +14,7 @@ from contract.bench.trials import Trial
 from contract.datafiles import DataModel
 from contract.finding import Finding
 from contract.rules import Status
+from contract.wording import first_few
 from domains.security.benchers.evolve.edits import Proposal
 from domains.security.benchers.evolve.measurement import Measurement
 from domains.security.benchers.evolve.validator import governance_of
@@ -85,9 +86,9 @@ def judge(proposal: Proposal, earlier: Measurement, later: Measurement) -> Judge
     before, after = Seen(earlier, earlier), Seen(later, earlier)
     lost, silenced = before.caught - after.caught, before.alerts - after.alerts
     objections = [*breaches_of(after.standing.bench)]
-    scores = before.standing.held_score, after.standing.held_score
-    if scores[0] is not None and scores[1] is not None and scores[1] < scores[0]:
-        objections.append(f"the score on the held-out part falls from {scores[0]:g} to {scores[1]:g}")
+    old, new = before.standing.held_score, after.standing.held_score
+    if old is not None and new is not None and new < old:
+        objections.append(f"the score on the held-out part falls from {old:g} to {new:g}")
     regressions = {
         "no longer caught, and not predicted": lost - _predicted(proposal, earlier),
         "newly flagged, though safe": after.flagged - before.flagged,
@@ -98,7 +99,7 @@ def judge(proposal: Proposal, earlier: Measurement, later: Measurement) -> Judge
         },
         "raised again, though triaged as false": (after.alerts - before.alerts).intersection(later.false),
     }
-    objections += [f"{what}: {_some(names)}" for what, names in regressions.items() if names]
+    objections += [f"{what}: {first_few(sorted(names))}" for what, names in regressions.items() if names]
     if lost and not (before.flagged - after.flagged or silenced.intersection(earlier.false)):
         objections.append("it loses cells, and drops no false alarm for them")
     untriaged = silenced.difference(earlier.true, earlier.false)
@@ -124,8 +125,3 @@ def _stopped(measurement: Measurement) -> set[str]:
         for result in measurement.cells
         if result.caught() and compute_score(result.vuln[0].reported, constants, ()).gate.below_minimum
     }
-
-
-def _some(names: Collection[str], limit: int = 5) -> str:
-    more = f" and {len(names) - limit} more" if len(names) > limit else ""
-    return ", ".join(sorted(names)[:limit]) + more

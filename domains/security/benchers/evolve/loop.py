@@ -1,11 +1,11 @@
 """Propose, validate, measure, and keep or revert: round after round."""
 
 from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
 from typing import Literal
 
 from contract.bench.suite import Suite
 from contract.datafiles import DataModel
+from contract.dates import today
 from contract.errors import ConfigurationError
 from contract.scan.options import Options
 from domains.security.benchers.evolve.acceptance import Seen, Standing, judge
@@ -68,9 +68,8 @@ def undo(store: Store, number: int, target: str | None) -> Round:
 
 
 def _new_round(store: Store, proposer: str, edits: Iterable[Edit]) -> Round:
-    today = datetime.now(UTC).date()
     number = store.journal.next_number
-    return Round(number=number, date=today, proposer=proposer, edits=tuple(edits), outcome=Outcome.KEPT)
+    return Round(number=number, date=today(), proposer=proposer, edits=tuple(edits), outcome=Outcome.KEPT)
 
 
 def _try(

@@ -1,12 +1,13 @@
 """Make candidate cases of fixes, each placed by the functions that it changes."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from contract.datafiles import DataModel
+from contract.errors import ConfigurationError, suggest
 from contract.git import GitError
 from contract.scan.cache import content_digest
 from contract.selection.languages import language_of
@@ -49,6 +50,12 @@ class Catalog(DataModel):
     fixes: tuple[Commit, ...] = Field(description="All that were named, so that none is drawn as ordinary.")
     passed_over: tuple[Dropped, ...]
     not_cloned: int = Field(description="Repositories that were named, and have no clone.")
+
+    def cases_named(self, names: Sequence[str]) -> list[Case]:
+        known = {case.id: case for case in self.cases}
+        if unknown := next((name for name in names if name not in known), None):
+            raise ConfigurationError(f'the catalog has no case "{unknown}"; {suggest(unknown, known)}')
+        return [known[name] for name in names]
 
 
 def change_id(repository: str, commit: str) -> str:

@@ -15,7 +15,7 @@ from contract.ladder.llm import choose_llm
 from contract.reports.formats import ListingFormat
 from contract.scan.executors import open_executor
 from contract.scan.options import Options
-from domains.security.benchers.valid import assembly, checking, view
+from domains.security.benchers.valid import assembly, model_checks, spot_checks, view
 from domains.security.benchers.valid.catalog import make_catalog
 from domains.security.benchers.valid.clones import open_clones
 from domains.security.benchers.valid.folder import Folder
@@ -61,7 +61,7 @@ def verify(
 ) -> None:
     """Ask a model whether each case is a reachable flaw and its fix."""
     with explaining_failures(), open_clones(clones) as opened:
-        exit_code = checking.verify(Folder(folder), cases or (), opened, choose_llm(model, budget))
+        exit_code = model_checks.verify(Folder(folder), cases or (), opened, choose_llm(model, budget))
     raise Exit(exit_code)
 
 
@@ -79,7 +79,7 @@ def spot_check(
 ) -> None:
     """Show each case's diff, and record a reviewer's ruling."""
     with explaining_failures(), open_clones(clones) as opened:
-        checking.spot_check(
+        spot_checks.spot_check(
             Folder(folder),
             cases or (),
             opened,

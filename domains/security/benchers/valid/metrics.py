@@ -60,7 +60,8 @@ def measure(
 ) -> Results:
     pushes = list(manifest.pushes())
     replayed = [push for push in pushes if push.id in hook.answers]
-    caveats = ["provisional"] * bool(manifest.provisional) + ["partial"] * (len(replayed) < len(pushes))
+    doubts = {"provisional": manifest.provisional > 0, "partial": len(replayed) < len(pushes)}
+    caveats = [word for word, applies in doubts.items() if applies]
 
     def figures(label: str, *logs: Log) -> Figures:
         answers = {

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from contract.dates import today
 from contract.outcome import Match, Outcome, Skip, SkipKind
 from contract.target import Target
 from contract.wording import count
 from domains.security.detectors.deps.advisories.database import Database, NoDataError
-from domains.security.detectors.deps.advisories.freshness import describe, today
+from domains.security.detectors.deps.advisories.freshness import describe
 from domains.security.detectors.deps.advisories.stock import open_stock
 from domains.security.detectors.deps.ecosystems import Ecosystem
 from domains.security.detectors.deps.exceptions import Exceptions
@@ -25,18 +26,37 @@ NO_DATA_REMEDY = "Run: audit-gate advisories update. Or go without the check: --
 
 def audit(target: Target, rules: Sequence[SecurityRule], settings: DependencySettings) -> Outcome:
     dependencies = read_dependencies(target)
+    exposures, searched = _search(target, dependencies)
+    exceptions = Exceptions(settings.exceptions, today())
+    usage = Usage(target, dependencies)
+    matches: list[Match] = []
+    left_out = 0
+    for exposure in exposures:
+        ecosystem, package = exposure.ecosystem, exposure.package
+        flaws = [flaw for flaw in exposure.flaws if not exceptions.excuse(ecosystem, package.name, flaw)]
+        wanted = [flaw for flaw in flaws if settings.development or not package.dev or flaw.malicious]
+        left_out += len(flaws) - len(wanted)
+        if wanted:
+            matches += describe_exposure(replace(exposure, flaws=wanted), rules, usage)
+    notes = list(searched.notes)
+    if left_out:
+        notes.append(f"The configuration leaves out {count(left_out, 'flaw')} of development-only packages.")
+    notes += exceptions.notes(saw_everything=not any(skip.kind.is_gap for skip in searched.skips))
+    return Outcome(matches, searched.examined, searched.skips, notes)
+
+
+def _search(target: Target, dependencies: Dependencies) -> tuple[list[Exposure], Outcome]:
+    """The packages that have advisories, and the account of what was looked up."""
     exposures: list[Exposure] = []
-    examined: list[str] = []
-    skips, notes = list(dependencies.skips), []
+    examined, skips, notes = [], list(dependencies.skips), []
     with open_stock(target) as folder:
         for ecosystem, lockfiles in _by_ecosystem(dependencies).items():
-            database = Database(folder, ecosystem)
-            names = {
-                ecosystem.normalise(package.name) for file in lockfiles.values() for package in file.packages
-            }
+            database, advisories = Database(folder, ecosystem), {}
+            packages = (package for lockfile in lockfiles.values() for package in lockfile.packages)
             try:
-                advisories = database.advisories(names) if names else {}
-                notes += [describe(ecosystem, database.edition(), today())] if names else []
+                if names := {ecosystem.normalise(package.name) for package in packages}:
+                    advisories = database.advisories(names)
+                    notes.append(describe(ecosystem, database.edition(), today()))
             except NoDataError as error:
                 skips += [Skip(path, SkipKind.UNREADABLE, str(error), NO_DATA_REMEDY) for path in lockfiles]
                 continue
@@ -45,24 +65,7 @@ def audit(target: Target, rules: Sequence[SecurityRule], settings: DependencySet
                 examined.append(path)
                 if omissions := [*_unchecked(lockfile, lockfiles, ecosystem), *lockfile.omissions]:
                     skips.append(Skip(path, SkipKind.NOT_CHECKED, "; ".join(omissions)))
-
-    exceptions = Exceptions(settings.exceptions, today())
-    usage = Usage(target, dependencies)
-    matches: list[Match] = []
-    left_out = 0
-    for exposure in exposures:
-        package = exposure.package
-        flaws = [
-            flaw for flaw in exposure.flaws if not exceptions.excuse(exposure.ecosystem, package.name, flaw)
-        ]
-        wanted = [flaw for flaw in flaws if settings.development or not package.dev or flaw.malicious]
-        left_out += len(flaws) - len(wanted)
-        if wanted:
-            matches += describe_exposure(replace(exposure, flaws=wanted), rules, usage)
-    if left_out:
-        notes.append(f"The configuration leaves out {count(left_out, 'flaw')} of development-only packages.")
-    notes += exceptions.notes(saw_everything=not any(skip.kind.is_gap for skip in skips))
-    return Outcome(matches, examined, skips, notes)
+    return exposures, Outcome([], examined, skips, notes)
 
 
 def _by_ecosystem(dependencies: Dependencies) -> dict[Ecosystem, dict[str, Lockfile]]:

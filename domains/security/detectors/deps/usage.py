@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from contract.finding import Place
+from contract.lines import Lines
 from contract.selection.scope import is_under
 from contract.target import Target
 from domains.security.detectors.deps.ecosystems import Ecosystem
@@ -116,9 +117,7 @@ class Usage:
             text, name = self._target.text(found.path), re.escape(found.specifier)
             statement = rf"""(?:\b(?:import|from|require)[\s(]*["'`]?)({name})(?![\w-])"""
             match = re.search(statement, text) or re.search(f"({name})", text)
-            start, end = match.span(1) if match else (0, 1)
-            line, column = text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
-            self._places[found] = Place(found.path, line, column, line, column + end - start)
+            self._places[found] = Lines(found.path, text).place(*(match.span(1) if match else (0, 1)))
         return self._places[found]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from contract.finding import Place
 from contract.search import files_matching
+from contract.selection.scope import is_under
 from contract.target import Target
 from domains.security.detectors.headers import protections
 from domains.security.detectors.headers.code.applications import Code
@@ -78,12 +79,12 @@ class Deployments:
         applications = self._code.applications.values()
         if edge.home is not None:
             home = self._code.home_of(edge.place.path)
-            inside = [each for each in applications if _is_under(each.home, edge.home) or each.home == home]
+            inside = [each for each in applications if is_under(each.home, edge.home) or each.home == home]
             return inside or [Application(edge.home)]
         folder = edge.place.path
         while folder:
             folder = posixpath.dirname(folder)
-            if found := [each for each in applications if each.framework and _is_under(each.home, folder)]:
+            if found := [each for each in applications if each.framework and is_under(each.home, folder)]:
                 return found
         return []
 
@@ -139,11 +140,10 @@ class Deployments:
         # One way in that lets a flaw through is enough.
         for hidden, added in [(route.hidden, route.headers) for route in routes] or [(frozenset(), ())]:
             passed = [header for header in application.headers if header.name not in hidden]
+            # Pages that may be framed, beside pages that may not, are so on purpose.
+            limits_framing = Effect.PROTECTS in protections.FRAMING.effects(passed)
             for flaw in _undoings(application.home, passed, added):
-                # Pages that may be framed, beside pages that may not, are so on purpose.
-                if flaw.rule != "framing-allowed" or Effect.PROTECTS not in protections.FRAMING.effects(
-                    passed
-                ):
+                if not (flaw.rule == "framing-allowed" and limits_framing):
                     yield flaw
         for headers in application.cors:
             yield from _open_origins(application.home, headers)
@@ -183,7 +183,3 @@ def _absence(edge: Edge, route: Route, missing: Sequence[str]) -> str:
     if route.dropped:
         message += " An add_header in this block drops those of the blocks round it."
     return message
-
-
-def _is_under(path: str, folder: str) -> bool:
-    return posixpath.join(path, "").startswith(posixpath.join(folder, ""))

@@ -1,6 +1,5 @@
 """Read hostile YAML into a tree of strings that know their places."""
 
-import bisect
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ import yaml
 
 from contract.errors import UnreadableFileError
 from contract.finding import Place
+from contract.lines import Lines
 
 MAX_DEPTH = 64
 MAX_SIZE = 2_000_000
@@ -16,18 +16,11 @@ MAX_SIZE = 2_000_000
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-class Source:
+class Source(Lines):
     def __init__(self, path: str, text: str) -> None:
+        super().__init__(path, text)
         self.path = path
         self.text = text
-        self._line_starts = [0, *(end.end() for end in re.finditer("\n", text))]
-
-    def place(self, start: int, end: int) -> Place:
-        return Place(self.path, *self._position(start), *self._position(end))
-
-    def _position(self, offset: int) -> tuple[int, int]:
-        line = bisect.bisect(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
 
 
 class MalformedError(UnreadableFileError):

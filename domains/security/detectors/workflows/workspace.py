@@ -68,9 +68,7 @@ class Workspace:
         if flow and _FETCHES.search(line.text):
             self._fetched |= dict.fromkeys(["FETCH_HEAD", *_FETCHED_NAME.findall(line.text)], flow)
         if _PULL_CHECKOUT.search(line.text):
-            flow = outsiders(self._trigger, Kind.CHANGE, "a pull request's number", line.place).get(
-                Kind.CHANGE
-            )
+            flow = outsiders(self._trigger, Kind.CHANGE, "a pull request's number", line.place)[Kind.CHANGE]
         elif _SWITCHES.search(line.text):
             names = (name for word in line.text.split() for name in (word, word.partition("/")[0]))
             flow = flow or next(filter(None, map(self._fetched.get, names)), None)

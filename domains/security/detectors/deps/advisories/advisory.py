@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 import msgspec
 
+from contract.linking import linked_groups
 from domains.security.detectors.deps.advisories.versions import canonical, order
 from domains.security.detectors.deps.ecosystems import Ecosystem
 from domains.security.policy import AdvisoryRating
@@ -30,6 +31,10 @@ class Advisory(msgspec.Struct, array_like=True):
     ranges: list[Range]
     versions: set[str]
     """In their canonical spelling."""
+
+    @property
+    def names(self) -> list[str]:
+        return [self.id, *self.aliases]
 
     def affects(self, ecosystem: Ecosystem, version: str) -> bool:
         """Raises `ValueError` if that hangs on a version that cannot be compared."""
@@ -80,16 +85,12 @@ class Flaw:
 
 def merge_aliases(advisories: Iterable[Advisory]) -> list[Flaw]:
     """Being an alias is symmetric and transitive."""
-    by_name: dict[str, Flaw] = {}
-    for advisory in advisories:
-        names = {advisory.id, *advisory.aliases}
-        members = {advisory.id: advisory}
-        for name in names & by_name.keys():
-            names.update(by_name[name].names)
-            members |= {other.id: other for other in by_name[name].advisories}
-        flaw = Flaw(sorted(names, key=_renown), [members[name] for name in sorted(members, key=_renown)])
-        by_name |= dict.fromkeys(names, flaw)
-    return [flaw for name, flaw in sorted(by_name.items()) if name == flaw.names[0]]
+    best_known_first = sorted(advisories, key=lambda advisory: _renown(advisory.id))
+    flaws = (
+        Flaw(sorted({name for advisory in group for name in advisory.names}, key=_renown), group)
+        for group in linked_groups(best_known_first, lambda advisory: advisory.names)
+    )
+    return sorted(flaws, key=lambda flaw: flaw.names[0])
 
 
 def _renown(name: str) -> tuple[int, str]:

@@ -1,16 +1,12 @@
 """Say how much advisory data there is, and how old."""
 
-from datetime import UTC, date, datetime
+from datetime import date
 
 from contract.wording import count
 from domains.security.detectors.deps.advisories.database import Edition
 from domains.security.detectors.deps.ecosystems import Ecosystem
 
 DAYS_UNTIL_STALE = 7
-
-
-def today() -> date:
-    return datetime.now(UTC).date()
 
 
 def describe(ecosystem: Ecosystem, edition: Edition, day: date) -> str:

@@ -84,16 +84,13 @@ class Record(msgspec.Struct):
     def _advisory(self, ecosystem: Ecosystem, entries: Sequence[_Affected]) -> Advisory:
         aliases = self.aliases or []
         weaknesses = (self.database_specific or {}).get("cwe_ids")
-        text = (self.summary or self.details or "")[: 2 * MAX_SUMMARY]
+        is_malware = any(name.startswith("MAL-") for name in (self.id, *aliases))
         return Advisory(
             id=self.id,
             aliases=aliases,
-            summary=text.strip()
-            if len(text) <= MAX_SUMMARY
-            else textwrap.shorten(text, MAX_SUMMARY, placeholder="..."),
+            summary=_shortened(self.summary or self.details or ""),
             rating=self._rating(entries),
-            malicious=any(name.startswith("MAL-") for name in (self.id, *aliases))
-            or (isinstance(weaknesses, list) and MALICIOUS_CODE in weaknesses),
+            malicious=is_malware or (isinstance(weaknesses, list) and MALICIOUS_CODE in weaknesses),
             ranges=[
                 list(_events(span))
                 for entry in entries
@@ -114,6 +111,12 @@ class Record(msgspec.Struct):
         # RustSec marks what is no known vulnerability, such as a crate that is unmaintained.
         is_notice = any((entry.database_specific or {}).get("informational") for entry in entries)
         return "low" if is_notice else "unrated"
+
+
+def _shortened(text: str) -> str:
+    if len(text) <= MAX_SUMMARY:
+        return text.strip()
+    return textwrap.shorten(text[: 2 * MAX_SUMMARY], MAX_SUMMARY, placeholder="...")
 
 
 def _events(span: _Range) -> Iterator[Event]:

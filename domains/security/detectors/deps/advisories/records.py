@@ -11,7 +11,7 @@ import msgspec
 
 from contract.decoding import decode
 from contract.errors import ConfigurationError
-from contract.target import Progress
+from contract.target import Progress, no_progress
 from domains.security.detectors.deps.advisories.osv import Record
 
 MAX_RECORD_BYTES = 50_000_000
@@ -27,7 +27,7 @@ def read_records(source: Path, progress: Progress, label: str = "") -> Iterator[
         if source.is_dir():
             files = sorted(_files_under(source))
             for done, file in enumerate(files, 1):
-                yield from read_records(file, lambda *_: None)
+                yield from read_records(file, no_progress)
                 progress("Importing", done, len(files))
         elif source.suffix in SUFFIXES:
             with source.open("rb") as stream:

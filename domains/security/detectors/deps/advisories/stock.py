@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from contract.dates import today
 from contract.scan.cache import content_digest
 from contract.target import Target, no_progress
 from domains.security.detectors.deps.advisories.database import Database, NoDataError, stored_folder
-from domains.security.detectors.deps.advisories.freshness import today
 from domains.security.detectors.deps.ecosystems import Ecosystem
 from domains.security.detectors.deps.lockfiles.formats import needed_ecosystems
 

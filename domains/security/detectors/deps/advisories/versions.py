@@ -65,9 +65,8 @@ def _maven(version: str) -> object:
             continue
         while key and key[-1] in ((_MAVEN_NUMBER, 0), _MAVEN_RELEASE):
             key.pop()
-        word = _MAVEN_SYNONYMS.get(
-            piece, _MAVEN_INITIALS.get(piece, piece) if following.isdecimal() else piece
-        )
+        word = _MAVEN_INITIALS.get(piece, piece) if following.isdecimal() else piece
+        word = _MAVEN_SYNONYMS.get(word, word)
         key.append((_MAVEN_QUALIFIERS.index(word), "") if word in _MAVEN_QUALIFIERS else (_MAVEN_OTHER, word))
     return key
 

@@ -6,7 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from contract.arguments import Listing
 from contract.console import emit, explaining_failures, new_command, to_json
+from contract.dates import today
 from contract.errors import ConfigurationError
 from contract.reports.formats import ListingFormat
 from contract.reports.progress import show_progress
@@ -16,7 +18,7 @@ from contract.selection.scope import find_scope
 from contract.target import no_progress
 from domains.security.detectors.deps.advisories import update as updating
 from domains.security.detectors.deps.advisories.database import Database, NoDataError, stored_folder
-from domains.security.detectors.deps.advisories.freshness import describe, today
+from domains.security.detectors.deps.advisories.freshness import describe
 from domains.security.detectors.deps.ecosystems import Ecosystem
 from domains.security.detectors.deps.lockfiles.formats import needed_ecosystems
 
@@ -47,9 +49,7 @@ def update(
     if_needed: Annotated[
         bool, Option("--if-needed", help="Fetch only what the project needs and has not had for a day.")
     ] = False,
-    form: Annotated[
-        ListingFormat, Option("--format", help="How to print the result.")
-    ] = ListingFormat.TERMINAL,
+    form: Listing = ListingFormat.TERMINAL,
 ) -> None:
     """Fetch or import advisories.
 

@@ -100,7 +100,7 @@ def _unlocked(
         if any(is_under(path, folder) or folder == own_requirements for folder in folders):
             continue
         try:
-            if re.search(manifest.declares, target.read(path).decode(errors="replace")):
+            if re.search(manifest.declares, target.text(path)):
                 yield Skip(path, SkipKind.NOT_CHECKED, manifest.problem)
         except UnreadableFileError as error:
             yield Skip(path, SkipKind.NOT_CHECKED, str(error))

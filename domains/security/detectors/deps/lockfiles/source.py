@@ -1,7 +1,5 @@
 """A lockfile's text: parsed into typed data, with the places of its entries and the files beside it."""
 
-import bisect
-import itertools
 import posixpath
 import re
 from collections import defaultdict, deque
@@ -13,10 +11,14 @@ import msgspec
 
 from contract.errors import UnreadableFileError
 from contract.finding import Place
-from contract.lines import merge_conflict
+from contract.lines import Lines, merge_conflict
 from contract.target import Target
 
 Shape = TypeVar("Shape")
+
+# Patterns for `Source.locator`.
+JSON_OBJECT_KEY = r'"([^"\n]*)"\s*:\s*\{'
+TOML_NAME = r"""^[ \t]*name[ \t]*=[ \t]*["']([^"'\n]*)"""
 
 
 class LockfileError(Exception):
@@ -96,10 +98,7 @@ class Source:
         return list(filter(None, (posixpath.dirname(path.removeprefix(prefix)) for path in found)))
 
     def place(self, start: int, end: int) -> Place:
-        """Of a span within one line."""
-        line = bisect.bisect(self._line_starts, start)
-        column = start - self._line_starts[line - 1] + 1
-        return Place(self.path, line, column, line, column + end - start)
+        return self._lines.place(start, end)
 
     def locator(self, pattern: str) -> Callable[[str], Place]:
         """Parsers keep no positions, so find keys by the pattern's first group. Ask in the file's order."""
@@ -110,13 +109,8 @@ class Source:
 
     def lines(self) -> list[tuple[int, str]]:
         """Each with its offset."""
-        return list(zip(self._line_starts, self.text.split("\n"), strict=True))
+        return list(zip(self._lines.starts, self.text.split("\n"), strict=True))
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        lengths = (len(line) + 1 for line in self.text.split("\n")[:-1])
-        return list(itertools.accumulate(lengths, initial=0))
-
-
-JSON_OBJECT_KEY = r'"([^"\n]*)"\s*:\s*\{'
-TOML_NAME = r"""^[ \t]*name[ \t]*=[ \t]*["']([^"'\n]*)"""
+    def _lines(self) -> Lines:
+        return Lines(self.path, self.text)

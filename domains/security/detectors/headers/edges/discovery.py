@@ -10,9 +10,13 @@ from contract.errors import UnreadableFileError
 from contract.outcome import Skip, SkipKind
 from contract.search import files_matching
 from contract.target import Target
-from domains.security.detectors.headers.edges import directives, platforms
+from domains.security.detectors.headers.edges import directives
 from domains.security.detectors.headers.edges.caddy import caddy_edges
+from domains.security.detectors.headers.edges.cloudflare import cloudflare_edges
+from domains.security.detectors.headers.edges.headers_file import HEADERS_FILE, lone_file_edges
+from domains.security.detectors.headers.edges.netlify import netlify_edges
 from domains.security.detectors.headers.edges.nginx import Nginx
+from domains.security.detectors.headers.edges.vercel import vercel_edges
 from domains.security.detectors.headers.layers import Edge, MalformedError
 from domains.security.program import program_of
 
@@ -24,11 +28,11 @@ _NGINX_TEXT = (
 _TEMPLATE_MARKS = re.compile(r"\{[{%]|<%")
 
 _READERS: dict[str, Callable[[Target, str], Iterator[Edge]]] = {
-    "wrangler.toml": platforms.cloudflare_edges,
-    "wrangler.json": platforms.cloudflare_edges,
-    "wrangler.jsonc": platforms.cloudflare_edges,
-    "netlify.toml": platforms.netlify_edges,
-    "vercel.json": platforms.vercel_edges,
+    "wrangler.toml": cloudflare_edges,
+    "wrangler.json": cloudflare_edges,
+    "wrangler.jsonc": cloudflare_edges,
+    "netlify.toml": netlify_edges,
+    "vercel.json": vercel_edges,
 }
 
 
@@ -68,9 +72,9 @@ def find_edges(target: Target, paths: Sequence[str]) -> Edges:
 
     homes = tuple(posixpath.join(edge.home, "") for edge in edges.found if edge.home is not None)
     for path, name in names.items():
-        if name == platforms.HEADERS_FILE:
+        if name == HEADERS_FILE:
             with edges.reading(target, path):
-                edges.found += () if path.startswith(homes) else platforms.lone_file_edges(target, path)
+                edges.found += () if path.startswith(homes) else lone_file_edges(target, path)
 
     parsed = {}
     candidates = (

@@ -6,15 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
-from contract.search import ExpressionError, compile_expression
 from domains.security.detectors.headers.edges.directives import MAX_DEPTH, Directive
+from domains.security.detectors.headers.edges.nginx_locations import PASSES, front_page
 from domains.security.detectors.headers.layers import ECHO, KNOWN, UNKNOWN, Edge, Header, Route
 
 # Files that include one another many times over must not take for ever.
 MAX_INCLUDES = 2000
 
-_PASSES = ("proxy_pass", "uwsgi_pass", "fastcgi_pass", "scgi_pass", "grpc_pass")
-_HIDES = tuple(name.replace("_pass", "_hide_header") for name in _PASSES)
+_HIDES = tuple(name.replace("_pass", "_hide_header") for name in PASSES)
 # What nginx and certbot install, or what holds whole servers: none adds a header to a block.
 _STOCK = re.compile(
     r"mime\.types$|_params$|fastcgi(-php)?\.conf$|options-ssl-nginx|snakeoil|(modules|sites)-enabled|modules/|conf\.d/\*"
@@ -102,13 +101,13 @@ class Nginx:
 
 def _edge(server: Directive, http: Directive) -> Edge | None:
     blocks = dict(_contexts(server, _Context().enter(http)))
-    front = _front_page(server)
+    front = front_page(server)
     if server.named("return") or (front.named("return", "deny", "stub_status") and len(blocks) <= 2):
         return None
     checks_origin = any("$http_origin" in " ".join(each.words) for each in blocks if each.name == "if")
     routes = []
     for block, context in blocks.items():
-        is_proxied = bool(block.named(*_PASSES))
+        is_proxied = bool(block.named(*PASSES))
         is_front = block is front and not block.named("return", "deny")
         serves_pages = block.name == "location" and (is_proxied or "htm" in " ".join(block.words))
         headers = _headers([*context.added, *context.forced], checks_origin)
@@ -130,53 +129,14 @@ def _contexts(block: Directive, outer: _Context) -> Iterator[tuple[Directive, _C
         yield from _contexts(child, context)
 
 
-def _front_page(server: Directive) -> Directive:
-    """The block that answers a request for /, after nginx has looked for its index file."""
-    block = _location(server, "/")
-    if block.named(*_PASSES, "return", "deny"):
-        return block
-    if block is server and not server.named("root", "try_files"):
-        return next((each for each in server.named("location") if each.named(*_PASSES)), server)
-    fallback = next((each.words[-1] for each in block.named("try_files")), "")
-    if fallback.startswith("@"):
-        return next((each for each in server.named("location") if each.arguments == [fallback]), block)
-    return _location(server, fallback.partition("?")[0] if fallback.startswith("/") else "/index.html")
-
-
-def _location(block: Directive, uri: str) -> Directive:
-    locations = [(*_split(each.arguments), each) for each in block.named("location")]
-    if exact := [each for modifier, path, each in locations if modifier == "=" and path == uri]:
-        return exact[0]
-    prefixes = [row for row in locations if row[0] in ("", "^~") and uri.startswith(row[1])]
-    modifier, _, longest = max(prefixes, key=lambda row: len(row[1]), default=("", "", None))
-    found = _location(longest, uri) if longest else block
-    if modifier == "^~" or (longest and found is not longest):
-        return found
-    return next(
-        (each for modifier, path, each in locations if "~" in modifier[:1] and _finds(path, uri)), found
-    )
-
-
-def _split(arguments: list[str]) -> tuple[str, str]:
-    written = "".join(arguments)
-    modifier = next((each for each in ("=", "^~", "~*", "~") if written.startswith(each)), "")
-    return modifier, written.removeprefix(modifier)
-
-
-def _finds(expression: str, uri: str) -> bool:
-    try:
-        return compile_expression(expression).search(uri) is not None
-    except ExpressionError:
-        return False
-
-
 def _headers(directives: Sequence[Directive], checks_origin: bool) -> list[Header]:
     headers = []
     for directive in directives:
-        is_plain = directive.name == "add_header"
-        for pair in (
-            [directive.arguments[:2]] if is_plain else (each.split(":", 1) for each in directive.arguments)
-        ):
+        if directive.name == "add_header":
+            pairs = [directive.arguments[:2]]
+        else:
+            pairs = [each.split(":", 1) for each in directive.arguments]
+        for pair in pairs:
             if len(pair) == 2 and pair[0].lower() in KNOWN:
                 is_echo = pair[1].strip() == "$http_origin" and not checks_origin
                 value = ECHO if is_echo else _VARIABLE.sub(UNKNOWN, pair[1].strip())
