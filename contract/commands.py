@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from contract.changes.revisions import Change
-from contract.console import emit, to_json
+from contract.console import collect_never, emit, to_json
 from contract.discovery import discover
 from contract.errors import ConfigurationError, ExitCode, installing_extra, suggest
 from contract.finding import Finding
@@ -39,6 +39,7 @@ def scan_and_report(
     everything: bool,
 ) -> ExitCode:
     """A report that goes to a file is accompanied by the terminal report."""
+    collect_never()
     result = scan_with_progress(paths, options, change)
     if artifacts:
         write_artifacts(result, artifacts)

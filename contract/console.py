@@ -58,6 +58,11 @@ def collect_seldom() -> None:
     atexit.register(gc.freeze)
 
 
+def collect_never() -> None:
+    """For a process that ends after one scan: it would spend a fifteenth of its time to free little."""
+    gc.set_threshold(0)
+
+
 @contextmanager
 def explaining_failures() -> Iterator[None]:
     """End with a message and an exit code that is neither "passed" nor "blocked", and with no traceback."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from contract.console import complain, emit, explaining_failures
+from contract.console import collect_never, complain, emit, explaining_failures
 from contract.decoding import decode
 from contract.errors import ConfigurationError, ExitCode
 from contract.scan.options import Options
@@ -22,6 +22,7 @@ def run_hook(words: Sequence[str], path: Path, options: Options) -> int:
     if words and words[0] == "pre-push":
         with explaining_failures():
             return _before_push(words[1] if len(words) > 1 else "", path, options)
+    collect_never()
     from contract.agents.events import read_event
     from contract.agents.hook import answer_event
 

@@ -1,5 +1,6 @@
 """The target: a project's selected files, and the means that detectors share to work on them."""
 
+import io
 import os
 import stat
 from collections.abc import Callable, Mapping, Sequence
@@ -75,7 +76,7 @@ class Target:
     def _read(self, path: str) -> bytes:
         if path not in self.files:
             raise UnreadableFileError("not among the selected files")
-        data = self.fetch(path) if self.fetch else read_regular_file(self.root / path)
+        data = self.fetch(path) if self.fetch else read_regular_file(f"{self.root}/{path}")
         # Results are cached under the digest, so they must come from the content that it stands for.
         if self.files[path].digest not in (None, content_digest(data)):
             raise UnreadableFileError("changed while it was being scanned")
@@ -129,15 +130,15 @@ class Target:
         )
 
 
-def read_regular_file(path: Path, limit: int = -1) -> bytes:
+def read_regular_file(path: str | Path, limit: int = -1) -> bytes:
     """Read a file, or its first `limit` bytes, with the care that a hostile tree calls for."""
     try:
-        with os.fdopen(os.open(path, _OPEN_FLAGS), "rb") as stream:
+        with io.FileIO(os.open(path, _OPEN_FLAGS)) as stream:
             status = os.fstat(stream.fileno())
             if not stat.S_ISREG(status.st_mode):
                 raise UnreadableFileError("not a regular file")
             if limit < 0 and status.st_size > MAX_FILE_BYTES:
                 raise UnreadableFileError(TOO_LARGE)
-            return stream.read(limit)
+            return stream.read(limit if limit < status.st_size else -1)
     except OSError as error:
         raise UnreadableFileError(error.strerror or str(error)) from None

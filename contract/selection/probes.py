@@ -85,7 +85,7 @@ def _recall(cache: Cache, key: str) -> dict[str, Probe]:
 def _probe_file(root: Path, path: str, signature: str, size: int) -> Probe:
     language = language_of(path)
     try:
-        content = read_regular_file(root / path, HEAD_BYTES)
+        content = read_regular_file(f"{root}/{path}", HEAD_BYTES)
         language = language_of(path, content)
         if len(content) == HEAD_BYTES and size <= MAX_FILE_BYTES and not _is_binary(content, language):
             content = read_regular_file(root / path)

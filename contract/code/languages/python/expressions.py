@@ -15,6 +15,7 @@ _ESCAPE = re.compile(
     r"\\(?:x([0-9a-fA-F]{2})|u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|([0-7]{1,3})|(.))", re.DOTALL
 )
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", "'": "'", '"': '"', "\n": ""}
+_PLAIN_STRING = re.compile(rb"""'[^'\\]*'|"[^"\\]*\"""")
 _DOTTED_NAME = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")
 _NEGATED = {"!=": "==", "<>": "==", "is not": "==", "not in": "in"}
 _UNPACKING = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
@@ -33,45 +34,6 @@ class ExpressionLowering:
     def __init__(self, source: bytes) -> None:
         self.source = source
         self.builder = ModuleBuilder()
-        self._lowerings: dict[str, Callable[[Node], ir.Expression]] = {
-            "identifier": self._name,
-            "attribute": self._attribute,
-            "call": self._call,
-            "string": self._string,
-            "concatenated_string": self._joined_strings,
-            "integer": self._number,
-            "float": self._number,
-            "true": lambda _: ir.Constant(True),
-            "false": lambda _: ir.Constant(False),
-            "none": lambda _: ir.NOTHING,
-            "subscript": self._subscript,
-            "generic_type": self._generic_type,
-            "union_type": self._union_type,
-            "binary_operator": self._binary,
-            "unary_operator": self._unary,
-            "boolean_operator": self._logical,
-            "comparison_operator": self._comparison,
-            "not_operator": lambda node: ir.Not(self._only_part(node)),
-            "conditional_expression": self._conditional,
-            "named_expression": self._named,
-            "dictionary": self._dictionary,
-            "lambda": self._lambda,
-            "await": lambda node: ir.Await(self._only_part(node)),
-            "yield": self._yield,
-            "list_splat": lambda node: ir.Spread(self._only_part(node)),
-            "type": self.annotation,
-            "parenthesized_expression": self._only_part,
-            **dict.fromkeys(("list", "tuple", "set", "expression_list", "pattern_list"), self._sequence),
-            **dict.fromkeys(
-                (
-                    "list_comprehension",
-                    "set_comprehension",
-                    "dictionary_comprehension",
-                    "generator_expression",
-                ),
-                self._comprehension,
-            ),
-        }
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode()
@@ -79,7 +41,8 @@ class ExpressionLowering:
     def expression(self, node: Node | None) -> ir.Expression:
         if node is None:
             return ir.UNKNOWN
-        return self._lowerings.get(node.type, self._opaque)(node)
+        lower = _EXPRESSIONS.get(node.type)
+        return lower(self, node) if lower else self._opaque(node)
 
     def field(self, node: Node, name: str) -> ir.Expression:
         return self.expression(node.child_by_field_name(name))
@@ -208,6 +171,8 @@ class ExpressionLowering:
         return arguments, keywords
 
     def _string(self, node: Node) -> ir.Expression:
+        if plain := _PLAIN_STRING.fullmatch(self.source, node.start_byte, node.end_byte):
+            return ir.Constant(plain[0][1:-1].decode())
         return _joined(self._string_parts(node), node)
 
     def _joined_strings(self, node: Node) -> ir.Expression:
@@ -338,6 +303,50 @@ class ExpressionLowering:
         value = self._only_part(node)
         delegates = any(child.type == "from" for child in node.children)
         return ir.Yield(ir.Spread(value) if delegates else value)
+
+
+# Not of bound methods, whose cycle would keep each file's text and IR until a collection.
+_EXPRESSIONS: dict[str, Callable[[ExpressionLowering, Node], ir.Expression]] = {
+    "identifier": ExpressionLowering._name,
+    "attribute": ExpressionLowering._attribute,
+    "call": ExpressionLowering._call,
+    "string": ExpressionLowering._string,
+    "concatenated_string": ExpressionLowering._joined_strings,
+    "integer": ExpressionLowering._number,
+    "float": ExpressionLowering._number,
+    "true": lambda *_: ir.Constant(True),
+    "false": lambda *_: ir.Constant(False),
+    "none": lambda *_: ir.NOTHING,
+    "subscript": ExpressionLowering._subscript,
+    "generic_type": ExpressionLowering._generic_type,
+    "union_type": ExpressionLowering._union_type,
+    "binary_operator": ExpressionLowering._binary,
+    "unary_operator": ExpressionLowering._unary,
+    "boolean_operator": ExpressionLowering._logical,
+    "comparison_operator": ExpressionLowering._comparison,
+    "not_operator": lambda lowering, node: ir.Not(lowering._only_part(node)),
+    "conditional_expression": ExpressionLowering._conditional,
+    "named_expression": ExpressionLowering._named,
+    "dictionary": ExpressionLowering._dictionary,
+    "lambda": ExpressionLowering._lambda,
+    "await": lambda lowering, node: ir.Await(lowering._only_part(node)),
+    "yield": ExpressionLowering._yield,
+    "list_splat": lambda lowering, node: ir.Spread(lowering._only_part(node)),
+    "type": ExpressionLowering.annotation,
+    "parenthesized_expression": ExpressionLowering._only_part,
+    **dict.fromkeys(
+        ("list", "tuple", "set", "expression_list", "pattern_list"), ExpressionLowering._sequence
+    ),
+    **dict.fromkeys(
+        (
+            "list_comprehension",
+            "set_comprehension",
+            "dictionary_comprehension",
+            "generator_expression",
+        ),
+        ExpressionLowering._comprehension,
+    ),
+}
 
 
 def _unescape(match: re.Match[str]) -> str:

@@ -32,48 +32,12 @@ def lower_module(source: bytes) -> tuple[ir.Outline, ir.Module]:
 
 
 class StatementLowering(ExpressionLowering):
-    def __init__(self, source: bytes) -> None:
-        super().__init__(source)
-        self._statements: dict[str, Callable[[Node], Body]] = {
-            "expression_statement": self._expression_statement,
-            "assignment": self._assignment,
-            "augmented_assignment": self._augmented_assignment,
-            "return_statement": lambda node: [ir.Return(self._value_of(node), span_of(node))],
-            "raise_statement": lambda node: [ir.Raise(self._value_of(node))],
-            "break_statement": lambda _: [ir.Jump(leaves_loop=True)],
-            "continue_statement": lambda _: [ir.Jump(leaves_loop=False)],
-            "assert_statement": self._assert,
-            "if_statement": self._if,
-            "match_statement": lambda node: lower_match(self, node, self.block),
-            "for_statement": self._for,
-            "while_statement": self._while,
-            "try_statement": self._try,
-            "with_statement": self._with,
-            "function_definition": self._function,
-            "class_definition": self._class,
-            "decorated_definition": self._decorated,
-            "import_statement": self._import,
-            "import_from_statement": self._import_from,
-            "global_statement": self._outer_names,
-            "nonlocal_statement": self._outer_names,
-            "exec_statement": self._exec,
-            "block": self.block,
-            "ERROR": self.block,
-            **dict.fromkeys(
-                ("comment", "pass_statement", "future_import_statement", "type_alias_statement", "string"),
-                self._nothing,
-            ),
-        }
-
     def block(self, node: Node | None) -> Body:
         body: Body = []
         for child in node.named_children if node else ():
-            body += self._statement(child)
+            lower = _STATEMENTS.get(child.type)
+            body += lower(self, child) if lower else [self.expression(child)]
         return body
-
-    def _statement(self, node: Node) -> Body:
-        lower = self._statements.get(node.type)
-        return lower(node) if lower else [self.expression(node)]
 
     def _nothing(self, _node: Node) -> Body:
         return []
@@ -276,3 +240,35 @@ class StatementLowering(ExpressionLowering):
             value = ir.Member(self.builder.import_module(specifier, name), name, span_of(node))
             body.append(ir.Assign(self.builder.declare(alias or name, 0), value, 0))
         return body
+
+
+_STATEMENTS: dict[str, Callable[[StatementLowering, Node], Body]] = {
+    "expression_statement": StatementLowering._expression_statement,
+    "assignment": StatementLowering._assignment,
+    "augmented_assignment": StatementLowering._augmented_assignment,
+    "return_statement": lambda lowering, node: [ir.Return(lowering._value_of(node), span_of(node))],
+    "raise_statement": lambda lowering, node: [ir.Raise(lowering._value_of(node))],
+    "break_statement": lambda *_: [ir.Jump(leaves_loop=True)],
+    "continue_statement": lambda *_: [ir.Jump(leaves_loop=False)],
+    "assert_statement": StatementLowering._assert,
+    "if_statement": StatementLowering._if,
+    "match_statement": lambda lowering, node: lower_match(lowering, node, lowering.block),
+    "for_statement": StatementLowering._for,
+    "while_statement": StatementLowering._while,
+    "try_statement": StatementLowering._try,
+    "with_statement": StatementLowering._with,
+    "function_definition": StatementLowering._function,
+    "class_definition": StatementLowering._class,
+    "decorated_definition": StatementLowering._decorated,
+    "import_statement": StatementLowering._import,
+    "import_from_statement": StatementLowering._import_from,
+    "global_statement": StatementLowering._outer_names,
+    "nonlocal_statement": StatementLowering._outer_names,
+    "exec_statement": StatementLowering._exec,
+    "block": StatementLowering.block,
+    "ERROR": StatementLowering.block,
+    **dict.fromkeys(
+        ("comment", "pass_statement", "future_import_statement", "type_alias_statement", "string"),
+        StatementLowering._nothing,
+    ),
+}
