@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import msgspec
 from pydantic import AfterValidator, BaseModel, Field, ValidationInfo, create_model
 
 from contract.datafiles import DataModel, KeyPath, load_toml, locate, read_text, read_toml
@@ -108,16 +109,14 @@ class Settings(DataModel):
     waivers: tuple[Waiver, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(msgspec.Struct, frozen=True):
     """Where a configuration is written."""
 
     path: Path
     table: KeyPath = ()
 
 
-@dataclass(frozen=True)
-class Configuration:
+class Configuration(msgspec.Struct, frozen=True):
     root: Path
     settings: Settings
     source: Source

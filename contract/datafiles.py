@@ -2,11 +2,11 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+import tomli
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -84,8 +84,8 @@ def validate(
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+        return tomli.loads(read_text(path))
+    except tomli.TOMLDecodeError as error:
         raise ConfigurationError(f"{path}: not valid TOML: {error}; mend the syntax there") from None
     except (RecursionError, ValueError):
         raise ConfigurationError(f"{path}: a value is too long or too deeply nested; simplify it") from None
@@ -114,7 +114,7 @@ def locate(path: Path, keys: KeyPath) -> str:
 
 
 def _line_of(text: str, keys: KeyPath) -> int | None:
-    """Tomllib keeps no positions, so write its line number into each use of the key and parse again."""
+    """Tomli keeps no positions, so write its line number into each use of the key and parse again."""
     position = max((index for index, key in enumerate(keys) if isinstance(key, str)), default=None)
     if position is None:
         return None
@@ -122,7 +122,7 @@ def _line_of(text: str, keys: KeyPath) -> int | None:
     use = re.compile(rf"(?<![\w-]){re.escape(name)}(?=[\"']?\s*[=.\]])")
     numbered = (use.sub(rf"\g<0>--{number}", line) for number, line in enumerate(text.split("\n"), 1))
     try:
-        parent: Any = tomllib.loads("\n".join(numbered))
+        parent: Any = tomli.loads("\n".join(numbered))
         for key in keys[:position]:
             parent = parent[key]
         lines = [int(key.rpartition("--")[2]) for key in parent if key.startswith(f"{name}--")]

@@ -2,12 +2,16 @@
 
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
+SECONDS_TO_SUSPECT = 1
 SECONDS_TO_WAIT = 120
+
+_SETTINGS = (".gitignore", ".gitattributes", ".gitmodules")
 
 # A repository's settings can name a file monitor, hooks, and a transport for objects that it lacks.
 _HARMLESS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "protocol.allow=never")
@@ -20,8 +24,7 @@ class GitError(Exception):
     """Git ran and failed. The message is its own."""
 
 
-@dataclass(frozen=True, slots=True)
-class GitOutput:
+class GitOutput(msgspec.Struct, frozen=True):
     data: bytes
     warnings: str
 
@@ -41,25 +44,47 @@ def find_git() -> str | None:
 def run_git(program: str, folder: Path, *arguments: str, index: Path | None = None) -> GitOutput:
     environment = _environment(folder) | ({"GIT_INDEX_FILE": str(index)} if index else {})
     try:
-        done = subprocess.run(
+        with subprocess.Popen(
             _command(program, *arguments),
             cwd=folder,
             env=environment,
             stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=SECONDS_TO_WAIT,
-            check=False,
-        )
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        ) as git:
+            try:
+                data, complaints = _await(git, folder)
+            finally:
+                git.kill()
     except (OSError, subprocess.TimeoutExpired) as error:
         raise GitError(str(error)) from None
-    messages = done.stderr.decode(errors="replace")
-    if done.returncode:
-        raise GitError(" ".join(messages.split()) or f"exit code {done.returncode}")
-    return GitOutput(done.stdout, messages)
+    messages = complaints.decode(errors="replace")
+    if git.returncode:
+        raise GitError(" ".join(messages.split()) or f"exit code {git.returncode}")
+    return GitOutput(data, messages)
 
 
-@dataclass(frozen=True, slots=True)
-class Repository:
+def _await(git: "subprocess.Popen[bytes]", folder: Path) -> tuple[bytes, bytes]:
+    with suppress(subprocess.TimeoutExpired):
+        return git.communicate(timeout=SECONDS_TO_SUSPECT)
+    if pipe := next(_pipes_for_git(top_level(folder) or folder), None):
+        raise GitError(f"{pipe} is a named pipe, on which git would wait without end; remove it")
+    return git.communicate(timeout=SECONDS_TO_WAIT)
+
+
+def _pipes_for_git(top: Path) -> Iterator[str]:
+    """Those that stand in for a file which git opens, such as a .gitignore."""
+    for parent, folders, names in os.walk(top):
+        folders[:] = set(folders) - {"node_modules"}
+        inside = Path(parent).relative_to(top)
+        if inside.name == ".git":
+            folders[:] = set(folders) & {"info"}
+        for name in names:
+            if (name in _SETTINGS or ".git" in inside.parts) and Path(parent, name).is_fifo():
+                yield (inside / name).as_posix()
+
+
+class Repository(msgspec.Struct, frozen=True):
     program: str
     top: Path
 

@@ -4,9 +4,9 @@ A hook's implementation names only the arguments that it needs.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import msgspec
 import pluggy
 from pydantic import BaseModel
 
@@ -43,8 +43,7 @@ hookimpl = pluggy.HookimplMarker(PROJECT)
 _hookspec = pluggy.HookspecMarker(PROJECT)
 
 
-@dataclass(frozen=True, slots=True)
-class Claims:
+class Claims(msgspec.Struct, frozen=True):
     """What a detector says it can do."""
 
     band: Band
@@ -60,8 +59,7 @@ class Claims:
     """The arguments with which a CI job calls `audit-gate` before it scans, such as to fetch data."""
 
 
-@dataclass(frozen=True, slots=True)
-class Formats:
+class Formats(msgspec.Struct, frozen=True):
     """The models of a domain's own data."""
 
     settings: type[BaseModel]

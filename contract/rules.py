@@ -1,11 +1,11 @@
 """Rules as versioned data. A rule says what to look for and what to tell the user, never how bad it is."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
+import msgspec
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, model_validator
 
 from contract.datafiles import DataModel, load_toml, locate, validate
@@ -23,8 +23,7 @@ class Status(StrEnum):
     DISABLED = "disabled"
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
+class Origin(msgspec.Struct, frozen=True):
     """Where a rule is written, and which detector interprets it."""
 
     path: Path

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+import msgspec
+
 from contract.decoding import decode
 from contract.errors import UnreadableFileError
 from contract.scan.cache import Cache, content_digest
@@ -27,8 +29,7 @@ TOO_LARGE = f"larger than {MAX_FILE_BYTES // 10**6} MB"
 _OPEN_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
-@dataclass(frozen=True, slots=True)
-class SourceFile:
+class SourceFile(msgspec.Struct, frozen=True):
     path: str
     language: str | None
     role: Role = "source"

@@ -151,3 +151,15 @@ def test_a_page_about_nginx_is_not_taken_for_its_broken_configuration(shop):
         {"static/nginx/index.html": "<pre>\nserver {\n  listen 80;\n  add_header X-A b;\n}\n}\n</pre>\n"}
     )
     assert gaps(shop) == []
+
+
+@pytest.mark.parametrize("pipe", [".gitignore", "lib/.gitignore", ".git/info/exclude"])
+def test_a_pipe_that_git_would_wait_on_is_named(shop, monkeypatch, pipe):
+    monkeypatch.setattr("contract.git.SECONDS_TO_SUSPECT", 0.1)
+    shop.commit({"lib/a.py": ""})
+    Path(pipe).parent.mkdir(exist_ok=True)
+    Path(pipe).unlink(missing_ok=True)
+    os.mkfifo(pipe)
+    [gap] = shop.coverage()["gaps"]
+    assert gap["kind"] == "git-failure"
+    assert f"{pipe} is a named pipe" in gap["reason"]

@@ -1,9 +1,9 @@
 """Tell from the shipped coverage meter what a scan cannot vouch for, in the languages of its target."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
+import msgspec
 from pydantic import ValidationError
 
 from contract.bench.meter import Meter, Row, Square, State, model_meters, shipped_meter_file
@@ -21,8 +21,7 @@ _NOT_CODE = ("other", "template")
 _UNMEASURED = Square(state=State.UNMEASURED)
 
 
-@dataclass(frozen=True, slots=True)
-class MapRow:
+class MapRow(msgspec.Struct, frozen=True):
     """One class: what the bench measured in each of the target's languages, and where this scan is blind."""
 
     class_: str

@@ -3,12 +3,12 @@
 import itertools
 import json
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
 
+import tomli
 from pydantic import ValidationError
 
 from contract.bench.corpus import LABEL_FILE, Twin, part_of
@@ -153,8 +153,8 @@ def _check_module_name(name: str, taken: Sequence[str]) -> None:
 def _check_rule(domain: Domain, rules: str) -> None:
     """A rule that cannot be loaded would stop every scan."""
     try:
-        domain.formats.rule.model_validate(tomllib.loads(rules)["rule"][0])
-    except tomllib.TOMLDecodeError:
+        domain.formats.rule.model_validate(tomli.loads(rules)["rule"][0])
+    except tomli.TOMLDecodeError:
         raise ConfigurationError("--set: write each as KEY=VALUE in TOML, with text in quotes") from None
     except ValidationError as error:
         problem = error.errors()[0]

@@ -2,11 +2,12 @@
 
 import os
 import posixpath
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import tomli
 
 from contract.decoding import decode
 from contract.discovery import Domain
@@ -92,7 +93,7 @@ def _table_in(content: bytes | None, name: str) -> object:
         return None
     # The fault is explained when the project is opened.
     with suppress(ValueError, RecursionError, AttributeError):
-        data = tomllib.loads(text)
+        data = tomli.loads(text)
         return data if name == _OWN else data.get("tool", {}).get("audit")
     return {}
 

@@ -6,9 +6,10 @@ import functools
 import importlib
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+import msgspec
 
 from contract.code import ir
 
@@ -47,8 +48,7 @@ class Embedding(NamedTuple):
     opening: re.Pattern[bytes]
 
 
-@dataclass(frozen=True, slots=True)
-class Language:
+class Language(msgspec.Struct, frozen=True):
     """A folder under `languages/` exports one of these as `LANGUAGE`."""
 
     # The folder's name, which is also the folder of its models.

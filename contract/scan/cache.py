@@ -1,6 +1,7 @@
 """A store of bytes under keys made from content. It may forget anything, but never answers wrongly."""
 
 import hashlib
+import io
 import os
 import sqlite3
 import sys
@@ -8,7 +9,6 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -59,12 +59,13 @@ def installation_digest(*folders: Path) -> str:
     for folder in folders:
         for parent, subfolders, names in os.walk(folder):
             subfolders[:] = sorted(set(subfolders) - {"__pycache__", "corpus"})
-            parts += [name + content_digest(Path(parent, name).read_bytes()) for name in sorted(names)]
+            for name in sorted(names):
+                with io.FileIO(f"{parent}/{name}") as file:
+                    parts.append(name + content_digest(file.readall()))
     return content_digest("\0".join(parts).encode())
 
 
-@dataclass(frozen=True, slots=True)
-class Cache:
+class Cache(msgspec.Struct, frozen=True):
     """Holds no connection, so it can be used from any process. Without a folder it keeps nothing."""
 
     folder: Path | None = None
@@ -133,6 +134,8 @@ def _connect(folder: Path) -> Iterator[sqlite3.Connection]:
     with closing(database), database:
         # Losing the cache to a power cut costs one slow scan; syncing would slow every scan.
         database.execute("PRAGMA synchronous = OFF")
+        # Values run to megabytes, and each page costs a system call.
+        database.execute("PRAGMA page_size = 16384")
         database.execute(_SCHEMA)
         yield database
 

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
+
+import msgspec
 
 from contract.configuration import GapKind, Waiver
 from contract.ladder.records import LlmRecord
@@ -21,8 +22,7 @@ _REMEDIES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _Files:
+class _Files(msgspec.Struct, frozen=True):
     """The files within the scope. `unread` is part of `source`."""
 
     examined: Sequence[SourceFile]

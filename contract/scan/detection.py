@@ -32,9 +32,9 @@ class Run:
 def run_detectors(scan: Scan) -> tuple[Run, ...]:
     """The outcomes hold no source text and no secret."""
     uncached: dict[str, str] = {}
-    detectors = (detector for detector in scan.project.detectors.values() if not detector.needs_model)
-    started = [(detector, attempt(detector, partial(_start, scan, uncached))) for detector in detectors]
-    runs = [run if isinstance(run, Run) else attempt(detector, run) for detector, run in started]
+    detectors = [detector for detector in scan.project.detectors.values() if not detector.needs_model]
+    started = {each: attempt(each, partial(_start, scan, uncached)) for each in sorted(detectors, key=_turn)}
+    runs = [run if isinstance(run := started[each], Run) else attempt(each, run) for each in detectors]
     mask = Mask(scan.target, secret_places(runs, scan.project.rules))
     runs = [replace(run, outcome=_masked(run.outcome, scan.project.rules, mask)) for run in runs]
     # What could not be read may be readable next time, with no change that the key would show.
@@ -84,6 +84,11 @@ def standing_down(scan: Scan, detector: Detector) -> Run | None:
     ):
         return Run(detector.name, DetectorState.IDLE, "nothing here for it")
     return None
+
+
+def _turn(detector: Detector) -> tuple[bool, bool]:
+    """Work that is set aside starts first, and what fills every core last, so the rest leaves none idle."""
+    return not detector.claims.is_indivisible, bool(detector.claims.languages)
 
 
 def _start(scan: Scan, uncached: dict[str, str], detector: Detector) -> Run | Callable[[Detector], Run]:

@@ -1,9 +1,9 @@
 """Stages and their slot contracts: a stage may touch only the slots that it declares."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+import msgspec
 from pydantic import TypeAdapter
 
 if TYPE_CHECKING:
@@ -17,8 +17,7 @@ class SlotContractError(Exception):
     """A stage touched a slot that it did not declare, or left one unwritten that it did."""
 
 
-@dataclass(frozen=True)
-class Slot(Generic[Value]):
+class Slot(msgspec.Struct, Generic[Value], frozen=True):
     """A named result that passes between stages. It serialises without loss."""
 
     name: str
@@ -31,8 +30,7 @@ class Slot(Generic[Value]):
         return TypeAdapter(self.type).validate_json(data)
 
 
-@dataclass(frozen=True)
-class Slots:
+class Slots(msgspec.Struct, frozen=True):
     """The slots as one reader sees them."""
 
     reader: str
@@ -52,8 +50,7 @@ class Slots:
         self.values[slot] = value
 
 
-@dataclass(frozen=True)
-class Stage(Generic[Context]):
+class Stage(msgspec.Struct, Generic[Context], frozen=True):
     run: Callable[[Context, Slots], None]
     reads: Collection[Slot[Any]]
     writes: Collection[Slot[Any]]

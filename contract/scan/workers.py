@@ -5,9 +5,10 @@ import os
 import signal
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
 
 from contract.errors import WorkerDiedError
 
@@ -28,8 +29,7 @@ def default_jobs() -> int:
     return min(cores or 1, MAX_DEFAULT_JOBS)
 
 
-@dataclass(frozen=True, slots=True)
-class Workers:
+class Workers(msgspec.Struct, frozen=True):
     jobs: int = 1
     min_items: int = 24
     """Fewer are not worth a process, and are done in this one, unless a call says otherwise."""

@@ -2,9 +2,10 @@
 
 import stat
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
+
+import msgspec
 
 from contract.configuration import resolve_inside
 from contract.outcome import Skip, SkipKind
@@ -18,8 +19,7 @@ from contract.selection.snapshots import Snapshot
 from contract.target import Role, SourceFile
 
 
-@dataclass(frozen=True, slots=True)
-class Inventory:
+class Inventory(msgspec.Struct, frozen=True):
     files: Mapping[str, SourceFile]
     probes: Mapping[str, Probe]
     digest: str

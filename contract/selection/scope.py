@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from contract.configuration import find_configuration
 from contract.errors import ConfigurationError
@@ -14,8 +15,7 @@ PROJECT_MARKERS = ("pyproject.toml", "setup.py", "manage.py", "package.json", "g
 IsConfigured = Callable[[Path], object]
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
+class Scope(msgspec.Struct, frozen=True):
     """Analysis sees all of `root`. The report keeps to `paths` from it, where "" is the root itself."""
 
     root: Path

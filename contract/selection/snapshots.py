@@ -3,9 +3,10 @@
 import os
 import posixpath
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
 
 from contract.errors import UnreadableFileError
 from contract.git import GitError, ObjectReader, Repository
@@ -23,10 +24,9 @@ class Blob(NamedTuple):
     store: ObjectReader
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    blobs: Mapping[str, Blob] = field(default_factory=dict)
-    absent: Mapping[str, str] = field(default_factory=dict)
+class Snapshot(msgspec.Struct, frozen=True):
+    blobs: Mapping[str, Blob] = {}
+    absent: Mapping[str, str] = {}
     """Why a submodule's files are not here, by its path."""
 
     def within(self, folder: str) -> "Snapshot":

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, cast, get_args
 
+import msgspec
+
 from contract.datafiles import read_text
 from contract.errors import ConfigurationError, suggest
 from contract.installation import INSTALLATION
@@ -30,8 +32,7 @@ class Rating:
     dynamic: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Policy:
+class Policy(msgspec.Struct, frozen=True):
     tables: Sequence[Mapping[Key, Rating]]
     """The first that has a row decides."""
 

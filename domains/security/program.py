@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import functools
 import re
+from typing import Any
 
 from contract.code.language import Language
 from contract.code.program import Program, load_program
 from contract.scan.facts import facts_of_files
+from contract.search import compile_expression
 from contract.target import Target
 from domains.security.taint.catalog import expand
 from domains.security.taint.models import shipped_files
@@ -43,7 +45,7 @@ def _load(target: Target) -> Program:
 
 
 @functools.cache
-def _registration(language: Language) -> re.Pattern[str]:
+def _registration(language: Language) -> Any:
     """Text that seems to register a route: an entry call as a decorator, or given a path and a handler."""
     rows = [entry for file in shipped_files(language) for entry in file.entries if entry.route]
     names = {
@@ -52,6 +54,6 @@ def _registration(language: Language) -> re.Pattern[str]:
         for written in row.names
         for name in expand(written)
     }
-    calls = "|".join(sorted(map(re.escape, names))) or "(?!)"
-    path_and_handler = r"""\(\s*r?["'`][^"'`\n/]*/[^"'`\n]*["'`]\s*,\s*[A-Za-z_(][\w.]*[\s,()]"""
-    return re.compile(rf"@[\w.]*\b(?:{calls})\(|\b(?:{calls}){path_and_handler}")
+    calls = "|".join(sorted(map(re.escape, names))) or r"[^\s\S]"
+    path_and_handler = r"""\(\s*r?["'`][^"'`\n/]*/[^"'`\n]*["'`]\s*,\s*[A-Za-z_(][\w\pL.]*[\s,()]"""
+    return compile_expression(rf"@[\w\pL.]*\b(?:{calls})\(|\b(?:{calls}){path_and_handler}")

@@ -21,7 +21,7 @@ LANGUAGE = Language(
     constructor="__init__",
     explicit_receiver=True,
     test_marks=re.compile(
-        r"^\s*(?:(?:import|from) +(?:pytest|unittest|nose|django\.test)\b|(?:async +)?def +test_)",
+        r"^[ \t]*(?:(?:import|from) +(?:pytest|unittest|nose|django\.test)\b|(?:async +)?def +test_)",
         re.MULTILINE,
     ),
 )

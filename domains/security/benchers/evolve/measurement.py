@@ -1,11 +1,12 @@
 """What one ledger makes of the bench's cells and of the team's own code."""
 
 import os
-import tomllib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
+
+import tomli
 
 from contract.bench.suite import Suite
 from contract.bench.sweep import CellResult, UnexaminedTwinError, sweep_in_full
@@ -77,7 +78,7 @@ def _governed_by(ledger: str, suite: Suite) -> Project:
     project, detectors = suite.project, suite.domain.detectors
     rules = [cast(SecurityRule, rule) for detector in detectors for rule in detector.rules]
     names = [detector.name for detector in detectors]
-    tried = govern_project(DOMAIN, project.configuration, rules, names, Ledger(**tomllib.loads(ledger)))
+    tried = govern_project(DOMAIN, project.configuration, rules, names, Ledger(**tomli.loads(ledger)))
     governed = {rule.id: rule for rule in tried.rules}
     return replace(
         project, governance={**project.governance, DOMAIN: tried}, rules={**project.rules, **governed}

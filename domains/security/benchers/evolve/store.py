@@ -1,10 +1,11 @@
 """The team's ledger, journal and signals, written so that a kill at any point leaves them true."""
 
 import os
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+import tomli
 
 from contract.configuration import has_own_file
 from contract.console import to_json
@@ -36,7 +37,7 @@ class Store:
                 )
 
     def value_for(self, edit: Edit) -> Value:
-        value: Value = value_at(tomllib.loads(self.ledger), edit.keys)
+        value: Value = value_at(tomli.loads(self.ledger), edit.keys)
         return value
 
     def signals(self) -> Signals | None:

@@ -3,13 +3,14 @@
 import posixpath
 import re
 import sys
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from contract.finding import Place
 from contract.lines import Lines
@@ -157,4 +158,4 @@ def _modules_of(distribution: str) -> list[str]:
 
 @cache
 def _modules() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("modules.toml").read_text("utf-8"))
+    return tomli.loads(Path(__file__).with_name("modules.toml").read_text("utf-8"))

@@ -1,7 +1,8 @@
 """A secret that was found, and how secrets become matches."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
+
+import msgspec
 
 from contract.finding import Place, Reachability, Step
 from contract.outcome import Match
@@ -11,8 +12,7 @@ _WRITTEN = {Kind.PASSWORD: "hardcoded-password", Kind.KEY: "hardcoded-key", Kind
 _DEFAULTS = {Kind.PASSWORD: "default-credential", Kind.KEY: "default-key", Kind.TOKEN: "default-credential"}
 
 
-@dataclass(frozen=True, slots=True)
-class Secret:
+class Secret(msgspec.Struct, frozen=True):
     kind: Kind
     value: str
     place: Place

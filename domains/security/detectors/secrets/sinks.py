@@ -1,10 +1,10 @@
 """The library calls that take a credential."""
 
 import re
-import tomllib
 from pathlib import Path
 
 import msgspec
+import tomli
 
 from domains.security.detectors.secrets.names import Kind
 
@@ -18,7 +18,7 @@ class Sink(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def _load() -> dict[str, list[Sink]]:
-    rows = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["sink"]
+    rows = tomli.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))["sink"]
     by_name: dict[str, list[Sink]] = {}
     for sink in msgspec.convert(rows, list[Sink]):
         for name in sink.names:

@@ -1,9 +1,9 @@
 """Read Cargo.lock."""
 
-import tomllib
 from collections import defaultdict
 
 import msgspec
+import tomli
 
 from domains.security.detectors.deps.lockfiles.graph import Graph, Lockfile, Package, Unchecked, missing
 from domains.security.detectors.deps.lockfiles.source import (
@@ -23,7 +23,7 @@ class _Entry(msgspec.Struct):
 
 
 def read(source: Source) -> Lockfile:
-    data = source.table(tomllib.loads)
+    data = source.table(tomli.loads)
     # The first two versions carry no number.
     check_version(data.get("version", 1), ("1", "2", "3", "4"))
     entries = shaped([data["root"]] if "root" in data else [], list[_Entry])

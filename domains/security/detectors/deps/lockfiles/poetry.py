@@ -1,12 +1,12 @@
 """Read poetry.lock."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
+import tomli
 
 from domains.security.detectors.deps.ecosystems import Ecosystem
 from domains.security.detectors.deps.lockfiles.graph import Graph, Lockfile, Package, Unchecked
@@ -50,7 +50,7 @@ class _Pyproject(msgspec.Struct, rename="kebab"):
 
 
 def read(source: Source) -> Lockfile:
-    data = source.table(tomllib.loads)
+    data = source.table(tomli.loads)
     if "metadata" not in data:
         raise CutShortError("it lacks the [metadata] that ends such a file")
     check_version(shaped(data["metadata"], dict[str, Any]).get("lock-version", "1"), ("1", "2"))
@@ -80,7 +80,7 @@ def read(source: Source) -> Lockfile:
 
 
 def _declared(source: Source) -> list[tuple[Iterable[object], bool]]:
-    file = shaped(source.parse(tomllib.loads), _Pyproject)
+    file = shaped(source.parse(tomli.loads), _Pyproject)
     poetry = file.tool.poetry
     shipped = (file.project.dependencies, *file.project.optional_dependencies.values(), poetry.dependencies)
     return [

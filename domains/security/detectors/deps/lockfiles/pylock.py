@@ -1,9 +1,9 @@
 """Read pylock.toml, Python's standard lockfile."""
 
-import tomllib
 from typing import Any
 
 import msgspec
+import tomli
 
 from domains.security.detectors.deps.lockfiles.graph import Graph, Lockfile, Package, Unchecked
 from domains.security.detectors.deps.lockfiles.source import (
@@ -35,7 +35,7 @@ class _Lock(msgspec.Struct):
 
 
 def read(source: Source) -> Lockfile:
-    data = source.table(tomllib.loads)
+    data = source.table(tomli.loads)
     check_version(data.get("lock-version"), ("1",))
     entries = shaped(data, _Lock).packages
     named = {entry.name: number for number, entry in enumerate(entries)}

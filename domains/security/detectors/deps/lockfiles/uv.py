@@ -1,11 +1,11 @@
 """Read uv.lock."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
+import tomli
 
 from domains.security.detectors.deps.lockfiles.graph import Graph, Lockfile, Package, Unchecked, missing
 from domains.security.detectors.deps.lockfiles.source import (
@@ -34,7 +34,7 @@ class _Entry(msgspec.Struct, rename="kebab"):
 
 
 def read(source: Source) -> Lockfile:
-    data = source.table(tomllib.loads)
+    data = source.table(tomli.loads)
     check_version(data.get("version"), ("1",))
     entries = shaped(data.get("package", []), list[_Entry])
     # Without the project's own entry, a cut that spared only leaves would go unnoticed.

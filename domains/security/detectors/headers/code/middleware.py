@@ -1,10 +1,10 @@
 """Work out what a library's middleware sends, from the options that it is given."""
 
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 
 import msgspec
+import tomli
 
 from contract.code import ir
 from contract.code.terms import Term, last_name
@@ -46,7 +46,7 @@ class _Libraries(msgspec.Struct):
     cors: list[_Cors]
 
 
-LIBRARIES = msgspec.convert(tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")), _Libraries)
+LIBRARIES = msgspec.convert(tomli.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")), _Libraries)
 _PROTECTIVE = {name: row for row in LIBRARIES.protective for name in row.names}
 _CORS = {name: row for row in LIBRARIES.cors for name in row.names}
 NAMES = (*_PROTECTIVE, *_CORS)
