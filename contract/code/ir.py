@@ -20,6 +20,8 @@ EXPORTS: Final = "%exports"
 CLASS_OPTIONS: Final = "%options"
 # What a class holds its own annotations under, and, before a field's name, that field's.
 ANNOTATIONS: Final = "%annotations "
+# What a class holds the first type argument of its bases under.
+TYPE_ARGUMENT: Final = "%type argument"
 # Before the name of a method with no body: the function that stands for it, and calls whatever defines it.
 DECLARED: Final = "%declared "
 

@@ -5,20 +5,18 @@ from __future__ import annotations
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from contract.code import ir
-from contract.code.terms import terms_of
+from domains.security.surface import chains
 from domains.security.surface.checks import Form, Guard, Site
 from domains.security.surface.leads import last_name
-from domains.security.surface.routers import Stage, is_under, named_options, scope_of
+from domains.security.surface.matchers import Matcher as _Matcher
+from domains.security.surface.routers import Stage, named_options, scope_of
 from domains.security.surface.routes import Application
 from domains.security.surface.views import Views
 from domains.security.surface.walk.globals import Globals, binding_in, class_of
 from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Scope
 from domains.security.surface.wiring import Attachment
-from domains.security.taint.referents import ClassRef
-from domains.security.taint.values import Value
 
 _MANIFESTS = (
     "manage.py",
@@ -29,22 +27,6 @@ _MANIFESTS = (
     "Pipfile",
     "go.mod",
 )
-
-
-class _Matcher(NamedTuple):
-    """Which requests a guard is for. A path that is not `exact` covers those below it."""
-
-    path: str
-    method: str = ""
-    exact: bool = False
-
-    def covers(self, path: str, methods: tuple[str, ...]) -> bool:
-        if self.method and methods and self.method not in methods:
-            return False
-        if self.path.startswith("/((?!"):
-            return not path.lstrip("/").startswith(tuple(self.path[5:].partition(")")[0].split("|")))
-        is_as_long = self.path.strip("/").count("/") == path.strip("/").count("/") or "*" in self.path
-        return is_under(path, self.path) and (is_as_long or not self.exact)
 
 
 class Defaults:
@@ -132,62 +114,12 @@ class Defaults:
                 self._read_permissions(path, table, key)
 
     def _read_rules(self, path: str) -> None:
-        """A chain of calls in which each that matches requests is followed by what they need."""
-        vocabulary, module = self._engine.vocabulary(path), self._engine.unit(path)[0]
-        calls = [term.node for term in terms_of(module, path) if isinstance(term.node, ir.Call)]
-        for call in sorted(calls, key=lambda call: ir.offsets(call.at)[1]):
-            picker = call.callee.owner if isinstance(call.callee, ir.Member) else None
-            if isinstance(picker, ir.Call) and "matches-requests" in vocabulary.of_name(last_name(picker)):
-                methods = [
-                    vocabulary.methods.get(last_name(node), last_name(node))
-                    for node in picker.arguments
-                    if isinstance(node, ir.Member) and last_name(node.owner) == "HttpMethod"
-                ]
-                given = [
-                    item.text
-                    for node in picker.arguments
-                    for item in self._globals.evaluate(Scope(path), node).items()
-                ]
-                patterns = [text for text in given if text] or (
-                    ["/**"] if len(methods) == len(picker.arguments) else []
-                )
-                matchers = [_Matcher(pattern, "".join(methods[:1]), exact=True) for pattern in patterns]
-                site = Site(path, ir.span(ir.offsets(picker.at)[1], ir.offsets(call.at)[1]))
-                # To open everything below a path is no word on whether each route there should be open.
-                is_sweeping = (
-                    "public" in vocabulary.of_name(last_name(call))
-                    and not methods
-                    and "*" in "".join(patterns)
-                )
-                stage = Stage(
-                    Guard(Form.PROJECT, last_name(call), site),
-                    UNKNOWN if is_sweeping else Meaning(last_name(call)),
-                )
-                self._rules[self._key(path)] += [(stage, matchers)] if matchers else []
+        for chain in chains.chains_in(self._globals, path):
+            self._rules[self._key(path)] += chain.rules
+            self._stages[self._key(path)] += chain.stages
 
     def _read_filters(self, path: str) -> None:
-        of_name = self._engine.vocabulary(path).of_name
-        for definition in self._engine.unit(path)[0].classes:
-            own = ClassRef(path, definition)
-            if any("filter" in of_name(base) for base in self._globals.library_bases(own)):
-                decoration = self._globals.decoration_of(path, definition)
-                enlisting = [
-                    node
-                    for node in (decoration.decorators if decoration else ())
-                    if "enlists" in of_name(last_name(node))
-                ]
-                patterns = [
-                    given for node in enlisting if isinstance(node, ir.Call) for given in node.arguments
-                ]
-                matchers = [
-                    _Matcher(str(given.value)) for given in patterns if isinstance(given, ir.Constant)
-                ]
-                credit = Guard(
-                    Form.PROJECT if enlisting else Form.FILTER, definition.name, Site(path, definition.at)
-                )
-                self._stages[self._key(path)].append(
-                    (Stage(credit, Meaning(code=Value(referents=(own,)))), matchers)
-                )
+        self._stages[self._key(path)] += chains.filters_in(self._globals, path)
 
     def _read_middleware(self, path: str, name: str) -> None:
         namespace = self._engine.unit(path)[0].namespace

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from domains.security.taint.referents import ClassRef, FunctionRef, Instance
 from domains.security.taint.values import Value
 
 _BASES = frozenset({"view", "takes-default-permissions"})
+_PATH_OPTION = re.compile("path|prefix|url")
 
 
 class Protection(NamedTuple):
@@ -181,10 +183,15 @@ class Views:
         decoration = self._globals.decoration_of(own.path, own.definition)
         for node in decoration.decorators if decoration else ():
             if "prefixes" in self._engine.vocabulary(own.path).of_name(last_name(node)):
-                given = [*node.arguments, *dict(node.keywords).values()] if isinstance(node, ir.Call) else []
+                given = _paths_among(node) if isinstance(node, ir.Call) else []
                 meanings = [self._globals.evaluate(Scope(own.path), each) for each in given[:1]]
                 return next((item.text for each in meanings for item in each.items() if item.text), "")
         return None
+
+
+def _paths_among(call: ir.Call) -> list[ir.Expression]:
+    named = (value for name, value in call.keywords if _PATH_OPTION.search(name or ""))
+    return [*call.arguments, *named]
 
 
 def receiver_for(own: ClassRef) -> Meaning:

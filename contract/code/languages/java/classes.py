@@ -14,7 +14,7 @@ from tree_sitter import Language, Node, Parser
 
 from contract.code import ir
 from contract.code.languages.c_family.definitions import CONSTRUCTOR
-from contract.code.languages.c_family.expressions import either, of_type, parts, typed
+from contract.code.languages.c_family.expressions import either, first, of_type, parts, typed
 from contract.code.languages.java.interfaces import Interfaces
 from contract.code.languages.java.names import Enclosing
 from contract.code.syntax import span_of
@@ -54,7 +54,7 @@ class _Classes(Interfaces):
         self.classes.append(
             self._enclosing(node, members, Enclosing(reference, bool(listed), self.scopes.depth))
         )
-        value = self.class_(name, node, bases, functools.partial(self._lower_members, node, members))
+        value = self.class_(name, node, bases, functools.partial(self._lower_members, node, members, listed))
         self.classes.pop()
         self.body.append(ir.Assign(variable, value, at))
 
@@ -107,8 +107,10 @@ class _Classes(Interfaces):
         self.clashing |= enclosing.fields.keys() & enclosing.methods.keys()
         return enclosing
 
-    def _lower_members(self, node: Node, members: list[Node]) -> None:
+    def _lower_members(self, node: Node, members: list[Node], bases: list[Node]) -> None:
         bound: set[str] = set()
+        for arguments in [each for base in bases for each in of_type(base, "type_arguments")][:1]:
+            self.bind(ir.TYPE_ARGUMENT, self.type_of(first(arguments)), 0, bound)
         declared = {self.text_of(member, "name") for member in members if member.type in _METHODS}
         if _GENERATED_LOGGERS.search(self._modifiers(node)):
             self.bind("log", ir.Typed(ir.UNKNOWN, self.qualified("org.slf4j.Logger", 0)), 0, bound)

@@ -72,7 +72,8 @@ def _can_be_sent_by_form(habits: Habits, route: Route) -> bool:
 def _follows_link(route: Route, operation: Operation) -> bool:
     """Whether a GET request deletes a record that the link names, or stores a value that is in the link."""
     is_get = proves(operation.proved, Proof.READING_METHOD) or (
-        route.methods and set(route.methods) <= READING_METHODS
+        set(route.methods) <= READING_METHODS
+        and (route.methods or "answers-any-method" in route.vocabulary.of_name(f"%style.{route.style}"))
     )
     stores_input = any(
         origin.name not in operation.chosen_by

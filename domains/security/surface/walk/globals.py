@@ -9,7 +9,6 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.annotations import annotations_of
 from domains.security.surface.leads import last_name
 from domains.security.surface.trace import Model
 from domains.security.surface.walk.meanings import STORE, UNKNOWN, Meaning, Routine, Scope, constant, holding
@@ -158,8 +157,9 @@ class Globals:
             or not any("repository" in of_name(base) for base in self.library_bases(own))
         ):
             return None
-        subject = re.sub(r"Repo(?:sitory)?$", "", own.definition.name)
-        return Meaning(STORE, subject=subject, model=self.named(own.path, subject).model)
+        held = binding_in(own.definition.namespace, ir.TYPE_ARGUMENT) or ir.UNKNOWN
+        subject = last_name(held) or re.sub(r"Repo(?:sitory)?$", "", own.definition.name)
+        return Meaning(STORE, subject=subject, model=self.evaluate(Scope(own.path), held).model)
 
     def _read_model(self, own: ClassRef) -> Model:
         fields: list[str] = []
@@ -180,9 +180,10 @@ class Globals:
         return self.engine.program.body_of(function.path, function.function)
 
     def decoration_of(self, path: str, definition: ir.Function | ir.Class) -> ir.Decorate | None:
-        if isinstance(definition, ir.Class) and self.engine.vocabulary(path).listed("enlists"):
-            annotations = annotations_of(definition, self.engine.project.places.source(path))
-            return ir.Decorate(annotations, ir.UNKNOWN, definition.at)
+        if isinstance(definition, ir.Class) and self.engine.unit(path)[1].is_typed:
+            annotations = binding_in(definition.namespace, ir.ANNOTATIONS)
+            if isinstance(annotations, ir.Sequence):
+                return ir.Decorate(annotations.items, ir.UNKNOWN, definition.at)
         return self.engine.program.decoration_of(path, definition)
 
     def makings_in(self, path: str, node: ir.Expression) -> list[tuple[ir.Expression, Meaning]]:

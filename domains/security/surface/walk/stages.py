@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from contract.code import ir
 from domains.security.surface.checks import (
     GUARDING,
-    NOTHING_PROVED,
     Checks,
     Fault,
     Form,
@@ -95,14 +94,16 @@ def _run_library(walk: Walk, guard: Meaning, sorts: frozenset[str]) -> None:
         )
     elif "fixes-method" in sorts:
         walk.trace.methods = (walk.vocabulary.methods[last],)
-    strategies = {sort for given in guard.arguments for sort in walk.vocabulary.of_word(given.text or "")}
+    texts = [item.text or "" for given in guard.arguments for item in given.items()]
+    strategies = {sort for text in texts for sort in walk.vocabulary.of_word(text)}
     if "by-password" in sorts and "sign-up" in strategies:
         return
     if "by-password" in sorts and "password-strategy" in strategies:
         walk.at = walk.guard.site.at if walk.guard else walk.at
         walk.prove(library.check_password(walk, UNKNOWN.origins)[0])
     elif "takes-expression" in sorts and strategies & {"open-expression", "login-expression"}:
-        walk.prove(walk.checks(Proof.AUTHENTICATED) if "login-expression" in strategies else NOTHING_PROVED)
+        checks = library.guard_checks(walk, guard.name) if "login-expression" in strategies else ()
+        walk.prove(frozenset(check for check in checks if check.proof is Proof.AUTHENTICATED))
     elif not _is_optional(walk, guard):
         walk.prove(library.guard_checks(walk, guard.name, is_attached=True))
 
