@@ -5,7 +5,7 @@ import zlib
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
@@ -17,12 +17,18 @@ from contract.scan.facts import VERSIONS_KEPT_PER_FILE, file_versions
 from contract.scan.reads import UNSETTLED, Footprint, Read
 from contract.scan.sealing import Sealed
 
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
+
 Shared = TypeVar("Shared")
 Result = TypeVar("Result")
 _Answers = dict[tuple[str, ...], bytes]
 
 # Storing a table goes at about a quarter of this rate. Work that took less time is cheaper to do again.
 BYTES_WORTH_A_SECOND = 40_000_000
+
+# Results that nothing asks for any more pile up. A table may have this many over twice its first size.
+SPARE_RESULTS = 1000
 
 _ANSWERS = msgspec.msgpack.Decoder(_Answers)
 
@@ -47,6 +53,8 @@ class _Table(msgspec.Struct, array_like=True):
     by_question: dict[str, _Shelf] = {}
     by_file: dict[str, _Shelf] = {}
     results: dict[str, _Kept] = {}
+    """Each comes after those that it rests on."""
+    first_size: int = 0
 
 
 class Recall:
@@ -55,6 +63,54 @@ class Recall:
         self._numbers: dict[Read, int] = {}
         self._unshelved: _Answers = {}
         self.has_news = False
+
+    @property
+    def is_new(self) -> bool:
+        return not self._table.results
+
+    def knows(self, key: str) -> bool:
+        return key in self._table.results
+
+    def one(self, key: str, work: Callable[[], Result], result_type: "TypeForm[Result]") -> Result:
+        """`key` stands for all that the work is given. Work that calls this rests on the result."""
+        if key not in self._table.results:
+            self.keep(key, *self._program.target.recorder.watch(work))
+        self.rest_on(key)
+        return msgspec.msgpack.decode(self._table.results[key].result, type=result_type)
+
+    def outcome(self, key: str, check: Callable[[], Outcome]) -> Outcome:
+        target = self._program.target
+
+        def check_and_seal() -> Sealed:
+            outcome = check()
+            quoted = [match.place.path for match in outcome.matches]
+            quoted += [step.place.path for match in outcome.matches for step in match.trace]
+            return Sealed.of(outcome, target, quoted)
+
+        return self.one(key, check_and_seal, Sealed).open(target, Outcome)
+
+    def keep(self, key: str, result: object, footprint: Footprint) -> None:
+        if key not in self._table.results:
+            reads, answers = self._numbered(footprint)
+            self._table.results[key] = _Kept(reads, msgspec.Raw(msgspec.msgpack.encode(result)))
+            self._unshelved |= answers
+            self.has_news = True
+
+    def kept(self, key: str, result_type: "TypeForm[Result]") -> Result:
+        """A result that a known one rests on."""
+        return msgspec.msgpack.decode(self._table.results[key].result, type=result_type)
+
+    def rest_on(self, key: str) -> None:
+        """The work in hand is to be forgotten when that result is."""
+        self._program.target.recorder.note(_as_read(key))
+
+    def bundle(self, footprint: Footprint) -> Read:
+        """One read that stands for all of a footprint, so that what many results share is stored once."""
+        reads, answers = self._numbered(footprint)
+        key = content_digest(reads)
+        self._table.results.setdefault(key, _Kept(reads, msgspec.Raw(msgspec.msgpack.encode(None))))
+        self._unshelved |= answers
+        return _as_read(key)
 
     def each(
         self,
@@ -86,17 +142,19 @@ class Recall:
     ) -> tuple[bytes, bytes, _Answers]:
         """What the work read, its result, and the answers that this process has not yet passed on."""
         self, work, shared, preparation = job
+        result, footprint = self._program.target.recorder.watch(work, shared, item)
+        footprint.used.add(preparation)
+        reads, answers = self._numbered(footprint)
+        return reads, msgspec.msgpack.encode(result), answers
+
+    def _numbered(self, footprint: Footprint) -> tuple[bytes, _Answers]:
         program, numbers = self._program, self._numbers
-        recorder = program.target.recorder
-        outer = recorder.begin()
-        recorder.use(preparation)
-        result = msgspec.msgpack.encode(work(shared, item))
-        footprint = recorder.end(outer)
         reads = _without_repeats(footprint.flattened()) if program.target.cache.folder else set()
         new = reads.difference(numbers)
         numbers |= {read: _number(read) for read in new}
-        answers = {read: _answer(program, read) for read in new if isinstance(read, tuple)}
-        return array("I", map(numbers.__getitem__, reads)).tobytes(), result, answers
+        with program.target.recorder.looking_away():
+            answers = {read: _answer(program, read) for read in new if isinstance(read, tuple)}
+        return array("I", map(numbers.__getitem__, reads)).tobytes(), answers
 
     def encoded(self) -> bytes:
         table, arrivals = self._table, dict[tuple[bool, str], _Answers]()
@@ -108,6 +166,7 @@ class Recall:
             earlier = _ANSWERS.decode(shelves[name].answers) if name in shelves else {}
             ground = table.versions[name] if is_local else _ground(self._program, name)
             shelves[name] = _Shelf(ground, msgspec.Raw(msgspec.msgpack.encode(earlier | answers)))
+        table.first_size = table.first_size or len(table.results)
         return msgspec.msgpack.encode(table)
 
 
@@ -123,7 +182,8 @@ def recalling(program: Program, name: str, basis: object = None) -> Iterator[Rec
     stored = target.cache.get_many([key])
     table = msgspec.msgpack.decode(stored[key], type=_Table) if stored else _Table()
     # Answers that nothing needs any more pile up, so once in a while it starts afresh.
-    if len(table.versions) > VERSIONS_KEPT_PER_FILE * len(target.files):
+    has_outgrown = len(table.results) > 2 * table.first_size + SPARE_RESULTS
+    if has_outgrown or len(table.versions) > VERSIONS_KEPT_PER_FILE * len(target.files):
         table = _Table()
     started = time.perf_counter()
     has_changed = _forget_what_changed(program, table)
@@ -135,17 +195,9 @@ def recalling(program: Program, name: str, basis: object = None) -> Iterator[Rec
 
 
 def recalled_outcome(program: Program, name: str, basis: object, check: Callable[[], Outcome]) -> Outcome:
-    """For a check that cannot be divided: it is run again if anything that it read has changed."""
-
-    def check_all(_shared: None, _item: str) -> Sealed:
-        outcome = check()
-        quoted = [match.place.path for match in outcome.matches]
-        quoted += [step.place.path for match in outcome.matches for step in match.trace]
-        return Sealed.of(outcome, program.target, quoted)
-
+    """For a check that is not divided: it is run again if anything that it read has changed."""
     with recalling(program, name, basis) as recall:
-        [sealed] = recall.each(check_all, lambda _: None, [""], Sealed)
-    return sealed.open(program.target, Outcome)
+        return recall.outcome(name, check)
 
 
 def _forget_what_changed(program: Program, table: _Table) -> bool:
@@ -162,11 +214,10 @@ def _forget_what_changed(program: Program, table: _Table) -> bool:
             stale += _ask_again(program, shelf)
             shelf.ground = ground
     numbers = {_number(read) for read in (UNSETTLED, *stale)}
-    table.results = {
-        key: kept
-        for key, kept in table.results.items()
-        if numbers.isdisjoint(memoryview(kept.reads).cast("I"))
-    }
+    for key, kept in list(table.results.items()):
+        if not numbers.isdisjoint(memoryview(kept.reads).cast("I")):
+            del table.results[key]
+            numbers.add(_number(_as_read(key)))
     return has_changed
 
 
@@ -201,6 +252,11 @@ def _without_repeats(reads: set[Read]) -> set[Read]:
     return {
         read for read in reads if type(read) is str or not (QUESTIONS[read[0]].is_local and read[1] in reads)
     }
+
+
+def _as_read(key: str) -> Read:
+    """No path starts so."""
+    return f"\0{key}"
 
 
 def _number(read: Read) -> int:

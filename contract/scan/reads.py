@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar, TypeVarTuple
+
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
 
 Read: TypeAlias = str | tuple[str, ...]
-"""A file's path, or a question's name and its arguments."""
+"""A file's path, the key of a kept result, or a question's name and its arguments."""
 
 UNSETTLED: Read = ""
 """Stands for something passing, such as a file that could not be read."""
@@ -54,6 +57,29 @@ class Recorder:
     def end(self, outer: Footprint) -> Footprint:
         inner, self.current = self.current, outer
         return inner
+
+    def watch(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> tuple[Result, Footprint]:
+        """The result, and what it took to get it. If the work fails, that counts for the work in hand."""
+        outer = self.begin()
+        try:
+            return work(*arguments), self.current
+        except BaseException:
+            outer.used.add(self.current)
+            raise
+        finally:
+            self.end(outer)
+
+    def remembering(self, work: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
+        """What `functools.cache` would make of the work, within the rule."""
+        known: dict[object, tuple[Result, Footprint]] = {}
+
+        def recall(*arguments: *Arguments) -> Result:
+            if (kept := known.get(arguments)) is None:
+                kept = known[arguments] = self.watch(work, *arguments)
+            self.current.used.add(kept[1])
+            return kept[0]
+
+        return recall
 
     @contextmanager
     def looking_away(self) -> Iterator[None]:

@@ -227,10 +227,10 @@ ACCESS = """
 
 
 def test_routes_are_judged_again_when_a_guard_in_another_file_changes(project, monkeypatch):
-    from domains.security.detectors.oracle import analysis
+    from domains.security.detectors.oracle import judging
 
-    runs, analyse = [], analysis.analyse
-    monkeypatch.setattr(analysis, "analyse", lambda *given: runs.append(1) or analyse(*given))
+    runs, judge = [], judging.judge
+    monkeypatch.setattr(judging, "judge", lambda *given: runs.append(1) or judge(*given))
     store = "from flask_sqlalchemy import SQLAlchemy\ndb = SQLAlchemy()\nclass Note(db.Model):\n    pass\n"
     project.write({"app.py": ROUTES, "access.py": ACCESS, "store.py": store})
     earlier = scan_folder(project.root, CACHED).candidates

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
+from contract.code import ir
 from domains.security.surface.checks import Site
 from domains.security.surface.endpoint import Endpoint
-from domains.security.surface.leads import may_be_view
 from domains.security.surface.routers import Routers, joined
-from domains.security.surface.trace import Action
 from domains.security.surface.views import Views
 from domains.security.surface.walk.globals import Globals
 from domains.security.surface.walk.meanings import Meaning, Routine
@@ -27,18 +27,15 @@ class Conventions:
 
     def find(self, taken: set[object]) -> Iterator[Endpoint]:
         views: list[ClassRef] = []
-        for path in self._engine.sources:
-            module = self._engine.unit(path)[0]
-            frame = self._engine.frame(path, is_lookup=True)
-            views += [
-                own
-                for each in module.classes
-                if may_be_view(each, self._engine.clues[frame.language.name])
-                and self._is_view(own := ClassRef(path, each))
-            ]
-            for definition in module.functions:
+        for path, lead in self._engine.leads.items():
+            self._engine.memo.begin_root()
+            frame, parts = self._engine.frame(path, is_lookup=True), self._engine.program.parts(path)
+            classes = [ClassRef(path, cast(ir.Class, parts.definition(label))) for label in lead.views]
+            views += filter(self._is_view, classes)
+            for label in lead.handlers:
+                definition = cast(ir.Function, parts.definition(label))
                 function = FunctionRef(path, definition)
-                if definition.nested or function in taken:
+                if function in taken:
                     continue
                 convention = convention_for(frame, function)
                 is_route = convention and "no-route" not in self._engine.vocabulary(path).of_name(
@@ -106,31 +103,3 @@ class Conventions:
             if any(api.is_a(catalog.api(base)) for base in convention.bases for api in types):
                 return convention.style
         return ""
-
-    def of_view(self, endpoint: Endpoint) -> Iterator[Endpoint]:
-        """An endpoint for each handler of a class."""
-        own = endpoint.view
-        if own is None or endpoint.function:
-            yield endpoint
-            return
-        vocabulary, site = self._engine.vocabulary(own.path), Site(own.path, own.definition.at)
-        for name, handler in self._views.handlers(own):
-            picks_record = "picks-record" in vocabulary.of_name(name)
-            is_in_set = endpoint.path and self._routers.is_mounted(site)
-            each = replace(
-                endpoint,
-                site=site,
-                name=f"{own.definition.name}.{name}",
-                path=joined(endpoint.path, "<pk>/") if picks_record and is_in_set else endpoint.path,
-                methods=(vocabulary.methods[name],) if name in vocabulary.methods else (),
-            )
-            if isinstance(handler, Action):
-                each.action, each.picks_record = (
-                    handler,
-                    picks_record or "picks-record" in self._views.sorts(own),
-                )
-            else:
-                each.handler = Meaning(routines=(Routine(handler),))
-                is_own = self._engine.classes.owner_of(handler) == own
-                each.site = Site(handler.path, handler.function.at) if is_own else site
-            yield each

@@ -9,47 +9,35 @@ from collections.abc import Iterator
 from contract.code import ir
 from domains.security.surface import chains
 from domains.security.surface.checks import Form, Guard, Site
-from domains.security.surface.leads import last_name
+from domains.security.surface.leads import application_of, last_name
 from domains.security.surface.matchers import Matcher as _Matcher
 from domains.security.surface.routers import Stage, named_options, scope_of
-from domains.security.surface.routes import Application
 from domains.security.surface.views import Views
 from domains.security.surface.walk.globals import Globals, binding_in, class_of
 from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Scope
 from domains.security.surface.wiring import Attachment
 
-_MANIFESTS = (
-    "manage.py",
-    "package.json",
-    "pyproject.toml",
-    "requirements.txt",
-    "setup.py",
-    "Pipfile",
-    "go.mod",
-)
-
 
 class Defaults:
-    def __init__(self, known: Globals, views: Views) -> None:
+    def __init__(self, known: Globals, views: Views, settings: dict[str, list[str]]) -> None:
+        """`settings` has the files to read, with the names that each is known to hold."""
         self._views = views
         self._globals = known
         self._engine = known.engine
-        self._applications: dict[str, Application] = {}
+        # By application and protection, where that is turned on.
+        self.marks: dict[tuple[str, str], Site] = {}
+        self.has_wired_stages = False
         # By application and language. Each stage has the paths that it is limited to, if any.
-        self._stages: dict[tuple[Application, str], list[tuple[Stage, list[_Matcher]]]] = defaultdict(list)
+        self._stages: dict[tuple[str, str], list[tuple[Stage, list[_Matcher]]]] = defaultdict(list)
         # Rules of access, of which the first that covers a request decides.
-        self._rules: dict[tuple[Application, str], list[tuple[Stage, list[_Matcher]]]] = defaultdict(list)
-        self.permissions: dict[Application, list[Stage]] = defaultdict(list)
-        for path, source in self._engine.sources.items():
-            self._read_file(path, source)
+        self._rules: dict[tuple[str, str], list[tuple[Stage, list[_Matcher]]]] = defaultdict(list)
+        self.permissions: dict[str, list[Stage]] = defaultdict(list)
+        for path, names in settings.items():
+            self._engine.memo.begin_root()
+            self._read_file(path, names)
 
-    def application_of(self, path: str) -> Application:
-        folder = posixpath.dirname(path)
-        if folder not in self._applications:
-            files = self._engine.program.target.files
-            is_top = not folder or any(posixpath.join(folder, name) in files for name in _MANIFESTS)
-            self._applications[folder] = Application(folder) if is_top else self.application_of(folder)
-        return self._applications[folder]
+    def application_of(self, path: str) -> str:
+        return application_of(self._engine.program, path)
 
     def stages(self, file: str, path: str | None, methods: tuple[str, ...]) -> list[Stage]:
         def covering(entries: list[tuple[Stage, list[_Matcher]]]) -> list[Stage]:
@@ -61,7 +49,7 @@ class Defaults:
 
         return [*covering(self._rules[self._key(file)])[:1], *covering(self._stages[self._key(file)])]
 
-    def _key(self, path: str) -> tuple[Application, str]:
+    def _key(self, path: str) -> tuple[str, str]:
         return self.application_of(path), self._engine.program.language(path).name
 
     def attach(self, attachment: Attachment) -> None:
@@ -70,9 +58,8 @@ class Defaults:
         sorts, site = self._engine.vocabulary(frame.path).of_name(name), Site(frame.path, attachment.at)
         options = dict(named_options(attachment.arguments, attachment.keywords))
         if "csrf-protection" in sorts or ("throttle" in sorts and "default_limits" in options):
-            self.application_of(frame.path).marks[
-                "throttle" if "throttle" in sorts else "csrf-protection"
-            ] = site
+            mark = "throttle" if "throttle" in sorts else "csrf-protection"
+            self.marks[self.application_of(frame.path), mark] = site
         nodes = attachment.arguments if "guards-application" in sorts else _provided_guards(options)
         matchers = []
         if "limits-guards" in sorts:
@@ -84,6 +71,7 @@ class Defaults:
             guard = self._globals.evaluate(scope_of(frame), node)
             stage = Stage(Guard(Form.PROJECT, last_name(node), site), guard)
             self._stages[self._key(frame.path)].append((stage, matchers))
+            self.has_wired_stages = True
 
     def _matcher(self, routes: Meaning) -> _Matcher:
         """Routes are named by a path, by a path and a method, or by their class."""
@@ -92,25 +80,21 @@ class Defaults:
         path, method = routes.field("path"), (routes.field("method") or UNKNOWN).name.rpartition(".")[2]
         return _Matcher((path or routes).text or "", "" if method == "ALL" else method, exact=bool(path))
 
-    def _read_file(self, path: str, source: bytes) -> None:
-        vocabulary, application = self._engine.vocabulary(path), self.application_of(path)
-        for mark, patterns in vocabulary.signs.items():
-            for pattern in () if mark in application.marks else patterns:
-                if match := pattern.search(source):
-                    application.marks[mark] = Site(path, ir.span(*match.span()))
-        if any(name.encode() in source for name in vocabulary.listed("opens-rules")):
+    def _read_file(self, path: str, names: list[str]) -> None:
+        vocabulary = self._engine.vocabulary(path)
+        if any(name in names for name in vocabulary.listed("opens-rules")):
             self._read_rules(path)
-        if any(name.encode() in source for name in vocabulary.listed("filter")):
+        if any(name in names for name in vocabulary.listed("filter")):
             self._read_filters(path)
         for name in vocabulary.listed("middleware-setting"):
-            if name.encode() in source:
+            if name in names:
                 self._read_middleware(path, name)
         for hook in vocabulary.hooks:
             if hook.file.search(path):
                 self._read_hook(path, hook.exports)
         for name in vocabulary.listed("permission-setting"):
             table, _, key = name.partition(".")
-            if key.encode() in source:
+            if key in names:
                 self._read_permissions(path, table, key)
 
     def _read_rules(self, path: str) -> None:
@@ -127,7 +111,7 @@ class Defaults:
         stages = [stage for statement in statements for stage in self._listed(path, statement)]
         self._stages[self._key(path)] += [(stage, []) for stage in stages]
         if stages:
-            self.application_of(path).marks["settings"] = stages[0].credit.site
+            self.marks[self.application_of(path), "settings"] = stages[0].credit.site
 
     def _read_permissions(self, path: str, table: str, key: str) -> None:
         node = binding_in(self._engine.unit(path)[0].namespace, table)

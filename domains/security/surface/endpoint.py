@@ -30,6 +30,8 @@ class Endpoint:
     view: ClassRef | None = None
     action: Action | None = None
     picks_record: bool = False
+    # Whether a router gives the view's handlers paths of their own.
+    is_view_set: bool = False
     # What the registration calls a handler that has no name of its own.
     alias: str = ""
     has_reply_schema: bool = False

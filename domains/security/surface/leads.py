@@ -1,53 +1,181 @@
 """Tell which files may declare or protect routes. The survey looks at the others only as routes lead there.
 
-It is a question of patterns, so that after an edit it can be asked again without loading the survey.
+It is a question of patterns, so that after an edit it can be asked again without loading the survey. Most
+edits leave the answer as it was.
 """
 
 from __future__ import annotations
 
+import bisect
+import functools
+import posixpath
 import re
-from typing import NamedTuple
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
 
 from contract.code import ir
-from contract.code.program import Program
+from contract.code.parts import Definition
+from contract.code.program import Program, by_shape
 from contract.code.questions import question
+from contract.code.resolving import by_layout
 from contract.scan.facts import facts_of_files
+from contract.selection.roles import role_by_content
 from domains.security.taint.catalog import snake_case
 from domains.security.taint.entries import signature_of
 
+FRAMEWORKS = Path(__file__).parent / "frameworks"
 
-class Clues(NamedTuple):
-    """Patterns, any of which makes a file a lead."""
+_MANIFESTS = (
+    "manage.py",
+    "package.json",
+    "pyproject.toml",
+    "requirements.txt",
+    "setup.py",
+    "Pipfile",
+    "go.mod",
+)
 
-    text: str
+
+class Clues(msgspec.Struct, frozen=True):
+    """The patterns for one language."""
+
+    language: str
+    # Text that may register or attach something, and names by which a file can bear on all routes.
+    signs: str
+    settings: list[str]
+    # For each protection of a whole application, the text that shows it.
+    marks: dict[str, list[str]]
+    # The files whose exports a framework serves, and those that it treats specially in another way.
+    exporting_files: list[str]
+    special_files: list[str]
+    # The signatures that make a file a lead, and the files and signatures of handlers in a lead.
     signature: str
+    handlers: list[tuple[str, str]]
     view_word: str
     handler_name: str
 
+    @property
+    def encoded(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+class Lead(msgspec.Struct, array_like=True, gc=False):
+    """What there is to look at in a file. Definitions go by their labels."""
+
+    is_wiring: bool = False
+    signed: list[str] = []
+    # The decorated definitions with a sign, each with the number of statements that are run before it.
+    decorated: dict[str, int] = {}
+    handlers: list[str] = []
+    views: list[str] = []
+    settings: list[str] = []
+
+
+class _Seen(msgspec.Struct, array_like=True, gc=False):
+    lead: Lead | None
+    marks: dict[str, ir.Span]
+
+
+@functools.cache
+def covers(language: str) -> bool:
+    return (FRAMEWORKS / f"{language}.toml").is_file()
+
+
+@question(by_shape)
+def languages_in(program: Program) -> list[str]:
+    return sorted(filter(covers, {program.language(path).name for path in program.outlines}))
+
 
 @question()
-def leads_in(program: Program, language: str, *patterns: str) -> list[str]:
-    clues = Clues(*patterns)
+def leads_in(program: Program, clues: str) -> dict[str, Lead]:
+    return {path: seen.lead for path, seen in _look_over(program, clues).items() if seen.lead}
 
-    def is_lead(path: str) -> bool:
-        if re.search(clues.text.encode(), program.target.text(path).encode()):
-            return True
-        module = program.module(path)
-        signatures = (signature_of(function) for function in module.functions if not function.nested)
-        return any(re.match(clues.signature, each) for each in signatures) or any(
-            may_be_view(definition, clues) for definition in module.classes
-        )
 
-    paths = [path for path in program.outlines if program.language(path).name == language]
-    found = facts_of_files(
-        program.target,
-        f"leads {language}",
-        paths,
-        lambda due: {path: is_lead(path) for path in due},
-        bool,
-        "\0".join(patterns),
+@question()
+def marks_in(program: Program, clues: str) -> dict[str, dict[str, ir.Span]]:
+    return {path: seen.marks for path, seen in _look_over(program, clues).items() if seen.marks}
+
+
+@question()
+def _look_over(program: Program, encoded: str) -> dict[str, _Seen]:
+    clues = msgspec.json.decode(encoded, type=Clues)
+    paths = sorted(path for path in program.outlines if program.language(path).name == clues.language)
+
+    def look(due: list[str]) -> dict[str, _Seen]:
+        return {path: _look_at(program, path, clues) for path in due}
+
+    return facts_of_files(program.target, f"leads {clues.language}", paths, look, _Seen, encoded)
+
+
+def _look_at(program: Program, path: str, clues: Clues) -> _Seen:
+    source, module = program.target.text(path).encode(), program.module(path)
+    marks = {
+        mark: ir.span(*match.span())
+        for mark, patterns in clues.marks.items()
+        if (match := next(filter(None, (re.search(each.encode(), source) for each in patterns)), None))
+    }
+    signs = sign_offsets(program, path, clues.signs)
+    settings = [name for name in clues.settings if name.encode() in source]
+    views = [definition for definition in module.classes if _may_be_view(definition, clues)]
+    signatures = {function: signature_of(function) for function in module.functions if not function.nested}
+    is_wiring = bool(signs) or any(re.search(file, path) for file in clues.exporting_files)
+    if not (
+        is_wiring
+        or settings
+        or views
+        or marks
+        or any(re.search(file, path) for file in clues.special_files)
+        or any(map(re.compile(clues.signature).match, signatures.values()))
+    ):
+        return _Seen(None, marks)
+    parts = program.parts(path)
+    fitting = [re.compile(signature) for file, signature in clues.handlers if re.search(file, path)]
+    handlers = [
+        each for each, signature in signatures.items() if any(fit.match(signature) for fit in fitting)
+    ]
+    definitions: list[Definition] = [*module.classes, *signatures]
+    signed = [each for each in definitions if has_sign(signs, each.at)]
+    decorated = {
+        decoration: definition
+        for definition in (parts.label_of if signs else ())
+        if (decoration := parts.decoration_of(definition)) and decorates_with_sign(signs, decoration)
+    }
+    run = parts.actions(decorated.values()) if decorated else []
+    lead = Lead(
+        is_wiring,
+        [parts.label_of[each] for each in signed],
+        {parts.label_of[decorated[each]]: n for n, each in enumerate(run) if each in decorated},
+        [parts.label_of[each] for each in handlers],
+        [parts.label_of[each] for each in views],
+        settings,
     )
-    return sorted(path for path in paths if found[path])
+    return _Seen(lead, marks)
+
+
+@question(is_local=True)
+def sign_offsets(program: Program, path: str, pattern: str) -> list[int]:
+    source = program.target.text(path).encode()
+    offsets = [match.start() for match in re.finditer(pattern.encode(), source)]
+    is_bundle = offsets and role_by_content(source, program.target.files[path].language, path) == "minified"
+    return [] if is_bundle else offsets
+
+
+@question(is_local=True)
+def signed_functions(program: Program, path: str, pattern: str) -> dict[str, None]:
+    signs, labels = sign_offsets(program, path, pattern), program.parts(path).label_of
+    return {labels[each]: None for each in program.module(path).functions if has_sign(signs, each.at)}
+
+
+def has_sign(offsets: Sequence[int], at: ir.Span, after: str = "") -> bool:
+    """Whether the text there, or what comes just `after` before it, has a sign of wiring."""
+    start, end = ir.offsets(at)
+    return bisect.bisect_left(offsets, start - len(after)) < bisect.bisect_left(offsets, end)
+
+
+def decorates_with_sign(offsets: Sequence[int], decoration: ir.Decorate) -> bool:
+    return any(has_sign(offsets, getattr(each, "at", 0), "@") for each in decoration.decorators)
 
 
 @question(is_local=True)
@@ -55,13 +183,24 @@ def runs_in_browser(program: Program, path: str) -> bool:
     return program.target.text(path).startswith("use client", 1)
 
 
-def may_be_view(definition: ir.Class, clues: Clues) -> bool:
+def application_of(program: Program, path: str) -> str:
+    """The folder of the nearest manifest."""
+    return _application_at(program, path.rpartition("/")[0])
+
+
+@question(by_layout)
+def _application_at(program: Program, folder: str) -> str:
+    is_top = not folder or any(posixpath.join(folder, name) in program.target.files for name in _MANIFESTS)
+    return folder if is_top else application_of(program, folder)
+
+
+def _may_be_view(definition: ir.Class, clues: Clues) -> bool:
     """By the names alone, which spares working out the ancestors of every class."""
     if not definition.bases:
         return False
     names = [definition.name, *map(last_name, definition.bases)]
-    return any(re.search(clues.view_word, snake_case(name), re.VERBOSE) for name in names) or any(
-        re.fullmatch(clues.handler_name, name) for name in definition.namespace.bindings
+    return any(map(re.compile(clues.view_word, re.VERBOSE).search, map(snake_case, names))) or any(
+        map(re.compile(clues.handler_name).fullmatch, definition.namespace.bindings)
     )
 
 

@@ -41,6 +41,7 @@ class Registrations:
         self.unresolved: list[Unresolved] = []
 
     def find(self) -> list[Endpoint]:
+        """A view is one endpoint, whatever handlers it has."""
         registrations = self._routing()
         serving = self._attach(registrations)
         registrations = [
@@ -57,7 +58,10 @@ class Registrations:
         found += self._conventions.find(taken)
         served = [each for each in found if each.view and not each.function]
         found = [each for endpoint in found for each in self._conventions.in_heirs(endpoint, served)]
-        return [each for endpoint in found for each in self._conventions.of_view(endpoint)]
+        for each in served:
+            assert each.view is not None
+            each.is_view_set = self._routers.is_mounted(Site(each.view.path, each.view.definition.at))
+        return found
 
     def _routing(self) -> list[Registration]:
         """One registration for each call and handler, preferring those whose router is known."""

@@ -6,7 +6,7 @@ import enum
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from domains.security.surface.checks import (
     GUARDING,
@@ -20,7 +20,9 @@ from domains.security.surface.checks import (
     on_all,
     proves,
 )
-from domains.security.taint.referents import ClassRef
+
+if TYPE_CHECKING:
+    from domains.security.taint.referents import ClassRef
 
 
 class Source(enum.Enum):
@@ -70,9 +72,9 @@ class Action(enum.StrEnum):
 
 
 class Model(NamedTuple):
-    """A class of the project that stands for a table."""
+    """A class of the project that stands for a table. Only a walk has the class itself."""
 
-    own: ClassRef
+    own: ClassRef | None
     fields: tuple[str, ...]
     hashes_on_save: bool
 
@@ -184,6 +186,7 @@ class Message(NamedTuple):
     proof: Proof
     text: str
     site: Site
+    says_absent: bool
 
 
 class Caching(NamedTuple):

@@ -1,4 +1,7 @@
-"""Walk each endpoint from its first guard to its replies, once for all the endpoints that are alike."""
+"""Walk each endpoint from its first guard to its replies, once for all the endpoints that are alike.
+
+A step that endpoints share is given nothing of the one that comes first, since after an edit another may.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,10 @@ import dataclasses
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from contract.code.recall import Recall
+from contract.scan.reads import Read
 from domains.security.surface.checks import NOTHING_PROVED, Checks, Fault, Form, Guard, Proof, Site, proves
 from domains.security.surface.defaults import Defaults
 from domains.security.surface.endpoint import Endpoint
@@ -19,7 +25,7 @@ from domains.security.surface.walk.globals import Globals
 from domains.security.surface.walk.meanings import Meaning, Scope
 from domains.security.surface.walk.state import Arguments
 from domains.security.surface.walk.walker import Walker
-from domains.security.taint.referents import ClassRef
+from domains.security.taint.referents import ClassRef, FunctionRef
 
 _API_VIEW = Stage(Guard(Form.PROJECT, "", Site("", 0)), Meaning("%api"))
 
@@ -33,13 +39,21 @@ class _Passage:
     trace: Trace = field(default_factory=Trace)
     # The members of the view's class that the last step asked for.
     consulted: set[str] = field(default_factory=set)
+    # What the last step read.
+    read: Read | None = None
     onward: dict[object, _Passage] = field(default_factory=dict)
-    # One of the onward passages for each outcome, so that what follows is worked out once.
-    alike: dict[object, _Passage] = field(default_factory=dict)
+
+    def is_like(self, other: _Passage) -> bool:
+        """Whether the other can stand for it, so that what follows is worked out once."""
+        return self._outcome == other._outcome
 
     @functools.cached_property
-    def outcome(self) -> object:
-        known = [name for name, held in self.carried.items() if comes_from(held.origins, Source.CALLER)]
+    def _outcome(self) -> object:
+        known = [
+            (name, comes_from(held.origins, Source.CALLER))
+            for name, held in self.carried.items()
+            if held.origins
+        ]
         trace = self.trace
         return self.proved, *map(
             frozenset,
@@ -47,8 +61,18 @@ class _Passage:
         )
 
 
+class _Start(NamedTuple):
+    """All that a step knows of its endpoint. The site is that of what it runs."""
+
+    site: Site
+    style: str
+    path: str | None = None
+
+
 class Tracer:
-    def __init__(self, known: Globals, views: Views, defaults: Defaults) -> None:
+    def __init__(self, known: Globals, views: Views, defaults: Defaults, recall: Recall) -> None:
+        self._recall = recall
+        self._recorder = known.engine.program.target.recorder
         self._globals = known
         self._engine = known.engine
         self._views = views
@@ -64,7 +88,7 @@ class Tracer:
             self._handled(passage, endpoint).trace if endpoint.function else self._provided(passage, endpoint)
         )
         if misplaced:
-            walk = self._resume(passage, endpoint)
+            walk = self._resume(passage, _Start(endpoint.site, endpoint.style))
             for stage in misplaced:
                 walk.note_lapse(Fault.MISPLACED, self._through(self._arrival, endpoint, stage).proved)
             trace = dataclasses.replace(trace, lapses=[*trace.lapses, *walk.trace.lapses])
@@ -98,42 +122,46 @@ class Tracer:
             chain.append(_API_VIEW)
         return chain, misplaced
 
-    def _resume(self, passage: _Passage, endpoint: Endpoint) -> Walker:
-        walk = Walker(self._globals, Scope(endpoint.site.path))
-        walk.style = self._engine.unit(endpoint.site.path)[2].styles.get(endpoint.style)
-        walk.route, walk.at = endpoint.path, endpoint.site.at
+    def _resume(self, passage: _Passage, start: _Start) -> Walker:
+        walk = Walker(self._globals, Scope(start.site.path))
+        walk.style = self._engine.unit(start.site.path)[2].styles.get(start.style)
+        walk.route, walk.at = start.path, start.site.at
         walk.proved, walk.carried, walk.trace = passage.proved, dict(passage.carried), passage.trace.resumed()
         self._engine.memo.begin_root()
         return walk
 
-    def _step(
-        self, passage: _Passage, key: object, endpoint: Endpoint, run: Callable[[Walker], None]
-    ) -> _Passage:
-        if key not in passage.onward:
-            walk = self._resume(passage, endpoint)
-            run(walk)
-            passage.onward[key] = _Passage(walk.proved, walk.carried, walk.trace, walk.consulted)
-        return passage.onward[key]
+    def _step(self, passage: _Passage, key: object, start: _Start, run: Callable[[Walker], None]) -> _Passage:
+        def take() -> Walker:
+            run(walk := self._resume(passage, start))
+            return walk
+
+        if (after := passage.onward.get(key := (key, start.style, start.path))) is None:
+            walk, footprint = self._recorder.watch(take)
+            read = self._recall.bundle(footprint)
+            after = passage.onward[key] = _Passage(
+                walk.proved, walk.carried, walk.trace, walk.consulted, read
+            )
+        assert after.read is not None
+        self._recorder.note(after.read)
+        return after
 
     def _through(self, passage: _Passage, endpoint: Endpoint, stage: Stage) -> _Passage:
         function = stage.guard.routines[0].function if stage.guard.routines else None
         if endpoint.view and function and function.function.receiver and stage.credit.form is Form.MIXIN:
             after = self._in_view(passage, endpoint, stage.credit, stage.guard, _run_hook(stage))
-            return passage.alike.setdefault(after.outcome, after)
+            return passage if after.is_like(passage) else after
 
         def run(walk: Walker) -> None:
             stages.run_stage(walk, *stage)
 
-        key = stage.credit, endpoint.style
-        general = passage.onward.get(key) or self._step(
-            passage, key, dataclasses.replace(endpoint, path=None), run
-        )
+        start = _Start(endpoint.site if stage is _API_VIEW else stage.credit.site, endpoint.style)
+        general = self._step(passage, stage, start, run)
         if (
             "location" in general.trace.marks
             and len(general.trace.gates) > len(passage.trace.gates)
             and endpoint.path
         ):
-            return self._step(passage, (key, endpoint.path), endpoint, run)
+            return self._step(passage, stage, start._replace(path=endpoint.path), run)
         return general
 
     def _in_view(
@@ -148,17 +176,21 @@ class Tracer:
         own, function = endpoint.view, method.routines[0].innermost.function
         assert own is not None
         assert function is not None
+        home = self._engine.classes.owner_of(function) or own
+        start = _Start(_site_of(function), endpoint.style, endpoint.path if home == own else None)
 
         def run_for(receiver: ClassRef) -> _Passage:
             return self._step(
-                passage, (key, receiver), endpoint, lambda walk: run(walk, bound_to(method, receiver))
+                passage, (key, receiver), start, lambda walk: run(walk, bound_to(method, receiver))
             )
 
-        home = self._engine.classes.owner_of(function) or own
         shared = run_for(home)
         is_authorized = proves(shared.proved | passage.proved, Proof.AUTHORIZED)
         heir = self._views.altering_heir(own, home, shared.consulted, is_authorized)
-        return run_for(heir) if heir else shared
+        if heir is None:
+            return shared
+        altered = run_for(heir)
+        return shared if isinstance(key, Guard) and altered.is_like(shared) else altered
 
     def _handled(self, passage: _Passage, endpoint: Endpoint) -> _Passage:
         function = endpoint.function
@@ -174,10 +206,12 @@ class Tracer:
             walk.note_unread_guards()
             walk.trace.settle_reads()
 
+        decorators = endpoint.decorators and tuple(endpoint.decorators[0])
         if endpoint.view:
-            return self._in_view(passage, endpoint, function, endpoint.handler, run)
-        key = endpoint.handler, endpoint.path, endpoint.methods
-        return self._step(passage, key, endpoint, lambda walk: run(walk, endpoint.handler))
+            return self._in_view(passage, endpoint, (function, decorators), endpoint.handler, run)
+        key = endpoint.handler, endpoint.site, endpoint.methods, decorators
+        start = _Start(endpoint.site, endpoint.style, endpoint.path)
+        return self._step(passage, key, start, lambda walk: run(walk, endpoint.handler))
 
     def _provided(self, passage: _Passage, endpoint: Endpoint) -> Trace:
         """What a library's own handler does, given the methods by which its view finds records."""
@@ -200,13 +234,21 @@ class Tracer:
         for name in self._engine.vocabulary(own.path).listed("finds-records"):
             if method := self._views.method(own, name):
                 home = self._engine.classes.owner_of(method) or own
-                passages.append(self._step(passage, method, endpoint, _find_records(home, name)))
+                passages.append(
+                    self._step(
+                        passage, method, _Start(_site_of(method), endpoint.style), _find_records(home, name)
+                    )
+                )
         return any(
             comes_from(held.origins, Source.CALLER)
             for each in passages
             for name, held in each.carried.items()
             if name.startswith("self.")
         )
+
+
+def _site_of(function: FunctionRef) -> Site:
+    return Site(function.path, function.function.at)
 
 
 def _run_hook(stage: Stage) -> Callable[[Walker, Meaning], None]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import functools
+import dataclasses
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.surface.checks import Form, Guard, Site
+from domains.security.surface.endpoint import Endpoint
 from domains.security.surface.leads import last_name
-from domains.security.surface.routers import Stage
+from domains.security.surface.routers import Stage, joined
 from domains.security.surface.trace import Action
 from domains.security.surface.walk.globals import Globals, binding_in
 from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Routine, Scope
@@ -36,13 +37,14 @@ class Views:
     def __init__(self, known: Globals) -> None:
         self._globals = known
         self._engine = known.engine
-        self._own_stages: dict[ClassRef, list[Stage]] = {}
-        self._attributes: dict[tuple[ClassRef, str], list[Stage]] = {}
+        remembering = known.engine.program.target.recorder.remembering
+        self._stages_of = remembering(self._own_stages)
+        self._listed_in = remembering(self._attribute_stages)
         self.ancestors = known.ancestors
-        self.sorts = functools.cache(self._sorts)
-        self.model = functools.cache(self._model)
-        self.protection = functools.cache(self._protection)
-        self._misplaced = functools.cache(self._misplaced_in)
+        self.sorts = remembering(self._sorts)
+        self.model = remembering(self._model)
+        self.protection = remembering(self._protection)
+        self._misplaced = remembering(self._misplaced_in)
 
     def _sorts(self, own: ClassRef) -> frozenset[str]:
         decoration = self._globals.decoration_of(own.path, own.definition)
@@ -96,6 +98,34 @@ class Views:
             if handler := (name in bound and self.method(own, name)) or provided.get(name):
                 yield name, handler
 
+    def endpoints(self, endpoint: Endpoint) -> Iterator[Endpoint]:
+        """An endpoint for each handler of a class."""
+        own = endpoint.view
+        if own is None or endpoint.function:
+            yield endpoint
+            return
+        vocabulary, site = self._engine.vocabulary(own.path), Site(own.path, own.definition.at)
+        for name, handler in self.handlers(own):
+            picks_record = "picks-record" in vocabulary.of_name(name)
+            is_in_set = endpoint.path and endpoint.is_view_set
+            each = dataclasses.replace(
+                endpoint,
+                site=site,
+                name=f"{own.definition.name}.{name}",
+                path=joined(endpoint.path, "<pk>/") if picks_record and is_in_set else endpoint.path,
+                methods=(vocabulary.methods[name],) if name in vocabulary.methods else (),
+            )
+            if isinstance(handler, Action):
+                each.action, each.picks_record = (
+                    handler,
+                    picks_record or "picks-record" in self.sorts(own),
+                )
+            else:
+                each.handler = Meaning(routines=(Routine(handler),))
+                is_own = self._engine.classes.owner_of(handler) == own
+                each.site = Site(handler.path, handler.function.at) if is_own else site
+            yield each
+
     def _model(self, own: ClassRef) -> Meaning:
         """The table that a generic view serves."""
         for name in self._engine.vocabulary(own.path).listed("model-attribute"):
@@ -122,11 +152,9 @@ class Views:
         usable = tuple(stage for stage in stages if stage.credit not in [each.credit for each in misplaced])
         return Protection(usable, tuple(misplaced), has_own_permissions, self._prefix(own))
 
-    def _stages_of(self, own: ClassRef) -> list[Stage]:
+    def _own_stages(self, own: ClassRef) -> list[Stage]:
         """What one class adds: its decorators, the libraries' mixins among its bases, and its hooks."""
-        if own not in self._own_stages:
-            self._own_stages[own] = [*self._decorators(own), *self._mixins(own), *self._hooks(own)]
-        return self._own_stages[own]
+        return [*self._decorators(own), *self._mixins(own), *self._hooks(own)]
 
     def _decorators(self, own: ClassRef) -> Iterator[Stage]:
         decoration = self._globals.decoration_of(own.path, own.definition)
@@ -167,17 +195,15 @@ class Views:
         ]
         return [stage for stage in self._mixins(own) if stage.credit.site.at > views[0]] if views else []
 
-    def _listed_in(self, home: ClassRef, name: str) -> list[Stage]:
-        if (home, name) not in self._attributes:
-            node = binding_in(home.definition.namespace, name) or ir.UNKNOWN
-            self._attributes[home, name] = [
-                Stage(
-                    Guard(Form.MIXIN, last_name(item) or name, Site(home.path, getattr(item, "at", 0))),
-                    self._globals.evaluate(Scope(home.path), item),
-                )
-                for item in (node.items if isinstance(node, ir.Sequence) else [node])
-            ]
-        return self._attributes[home, name]
+    def _attribute_stages(self, home: ClassRef, name: str) -> list[Stage]:
+        node = binding_in(home.definition.namespace, name) or ir.UNKNOWN
+        return [
+            Stage(
+                Guard(Form.MIXIN, last_name(item) or name, Site(home.path, getattr(item, "at", 0))),
+                self._globals.evaluate(Scope(home.path), item),
+            )
+            for item in (node.items if isinstance(node, ir.Sequence) else [node])
+        ]
 
     def _prefix(self, own: ClassRef) -> str | None:
         decoration = self._globals.decoration_of(own.path, own.definition)

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import functools
 import re
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
 from contract.datafiles import DataModel, load_toml
 from domains.security.settings import Access
+from domains.security.surface.leads import FRAMEWORKS
 from domains.security.taint.catalog import expand, snake_case
 
-_FOLDER = Path(__file__).parent / "frameworks"
 _COMMON = "common"
 _LONGEST_TAIL = 4
 _SEPARATOR = re.compile(r"[./]")
@@ -67,24 +66,20 @@ class Vocabulary:
         self.of_name = functools.cache(self._of_name)
         self.of_word = functools.cache(self._of_word)
         self.listed = functools.cache(self._listed)
-        self.signs: dict[str, list[re.Pattern[bytes]]] = {}
+        self.signs: dict[str, list[str]] = {}
         for mark, patterns in (each for file in files for each in file.signs.items()):
-            self.signs.setdefault(mark, []).extend(re.compile(pattern.encode()) for pattern in patterns)
+            self.signs.setdefault(mark, []).extend(patterns)
         changes = {tail.rpartition(".")[2] for sort in _CHANGING for tail in self.listed(sort)}
         self.changes_data = re.compile(rf"\.(?:{'|'.join(sorted(changes))})\(".encode())
 
     @property
     def settings(self) -> list[str]:
-        """Patterns for the texts by which a file can bear on all of an application's routes."""
+        """The names by which a file can bear on all of an application's routes."""
         keys = [name.partition(".")[2] for name in self.listed("permission-setting")]
         names = [
             name for sort in ("middleware-setting", "opens-rules", "filter") for name in self.listed(sort)
         ]
-        return [
-            *(each.pattern.decode() for patterns in self.signs.values() for each in patterns),
-            *names,
-            *keys,
-        ]
+        return [*names, *keys]
 
     def pattern_of(self, sort: str) -> str:
         """What `of_word` looks for, as a verbose pattern."""
@@ -113,10 +108,6 @@ def _words() -> dict[str, re.Pattern[str]]:
     }
 
 
-def covers(language: str) -> bool:
-    return (_FOLDER / f"{language}.toml").is_file()
-
-
 @functools.cache
 def _load(name: str) -> _File:
-    return load_toml(_FOLDER / f"{name}.toml", _File)
+    return load_toml(FRAMEWORKS / f"{name}.toml", _File)

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
-import bisect
 import functools
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, ClassVar, NamedTuple
 
 from contract.code import ir
-from contract.code.language import Language
+from contract.code.language import language_named
 from contract.code.program import Program
 from contract.outcome import Skip
-from contract.selection.roles import role_by_content
 from domains.security.surface.checks import Site
-from domains.security.surface.leads import Clues, last_name, leads_in, runs_in_browser
+from domains.security.surface.clues import clues_for
+from domains.security.surface.leads import (
+    Clues,
+    Lead,
+    covers,
+    decorates_with_sign,
+    languages_in,
+    last_name,
+    leads_in,
+    runs_in_browser,
+    sign_offsets,
+    signed_functions,
+)
 from domains.security.surface.vocabulary import Vocabulary
 from domains.security.taint import roots
-from domains.security.taint.catalog import Api, expand
+from domains.security.taint.catalog import Api
 from domains.security.taint.engine import Engine
-from domains.security.taint.models import Models, shipped_files
-from domains.security.taint.project import Project
+from domains.security.taint.models import Models
 from domains.security.taint.referents import ClassRef, FunctionRef, Registrar
-from domains.security.taint.schema import Entry
 from domains.security.taint.statements import Interpreter
 from domains.security.taint.summaries import Context, Summary
 from domains.security.taint.values import NO_CONSTANT, Value, with_field
@@ -78,6 +85,8 @@ class Attachment(NamedTuple):
 
 class _Watcher(Interpreter):
     engine: Wiring
+    # How many functions with no sign of wiring lead here. A look-up is the same wherever it is needed.
+    depth = 0
 
     def _watched_call(self, node: ir.Call) -> Value:
         self.engine.running.append((self, node))
@@ -96,7 +105,7 @@ class _Watcher(Interpreter):
         return with_field(result, _MADE, Making(self, node).value)
 
     def _watched_decoration(self, node: ir.Decorate) -> None:
-        if not any(self.engine.has_sign(self.path, getattr(each, "at", 0), "@") for each in node.decorators):
+        if not self.engine.is_signed_decoration(self.path, node):
             return
         self.engine.running.append((self, node))
         try:
@@ -121,11 +130,13 @@ class _Watcher(Interpreter):
 class Wiring(Engine):
     """The taint engine, kept out of handlers. The rest of the surface resolves names through it."""
 
-    def __init__(self, program: Program, models: Models, vocabularies: dict[str, Vocabulary]) -> None:
+    def __init__(self, program: Program, models: Models, vocabulary_of: Callable[[str], Vocabulary]) -> None:
         super().__init__(program, models)
-        self.vocabularies = vocabularies
+        self._vocabulary_of = vocabulary_of
+        self.vocabulary = functools.cache(lambda path: vocabulary_of(program.language(path).name))
+        self.clues = program.target.recorder.remembering(self._clues)
         self.observer = self._note_registration
-        self.running: list[tuple[Interpreter, ir.Call | ir.Decorate]] = []
+        self.running: list[tuple[_Watcher, ir.Call | ir.Decorate]] = []
         self.registrations: list[Registration] = []
         self.attachments: list[Attachment] = []
         # The calls that would have registered a handler, had one been found among their arguments.
@@ -137,17 +148,10 @@ class Wiring(Engine):
         # The calls that may put a whole router inside middleware, the innermost first.
         self.wrappings: dict[ir.Call, Interpreter] = {}
         self.skips: list[Skip] = []
-        # The text of the leads: the files that may declare or protect routes.
-        self.sources: dict[str, bytes] = {}
-        self.clues: dict[str, Clues] = {}
-        self._covered: set[str] = set()
+        self.leads: dict[str, Lead] = {}
         self._followed: set[ir.Function] = set()
-        self._signs: dict[str, list[int]] = {}
         self._depth = 0
         self._file: Interpreter | None = None
-
-    def vocabulary(self, path: str) -> Vocabulary:
-        return self.vocabularies[self.unit(path)[1].name]
 
     def frame(
         self,
@@ -156,93 +160,84 @@ class Wiring(Engine):
         in_class: ClassRef | None = None,
         is_lookup: bool = False,
     ) -> Interpreter:
-        return _Watcher(self, path, function, in_class, is_lookup)
+        frame = _Watcher(self, path, function, in_class, is_lookup)
+        frame.depth = self._depth if function else 0
+        return frame
+
+    def _call_key(self, function: FunctionRef, context: Context, ambient: tuple[str, ...]) -> Hashable:
+        return function.function, context, ambient, self._depth
 
     def summary(
         self, function: FunctionRef, context: Context, under: int, ambient: tuple[str, ...] = ()
     ) -> Summary | None:
-        if function.path not in self._covered:
+        if not self._is_covered(function.path):
             return None
-        is_wiring = self.has_sign(function.path, function.function.at) and (
+        is_wiring = self._is_signed(function.path, function.function) and (
             self.running or function.function not in self._followed
         )
-        if not is_wiring and (not self.running or self._depth >= _MOST_DEPTH):
+        depth = self.running[-1][0].depth if self.running else _MOST_DEPTH
+        if not is_wiring and depth >= _MOST_DEPTH:
             return None
         self._followed.add(function.function)
-        outer, self._depth = self._depth, 0 if is_wiring else self._depth + 1
+        outer, self._depth = self._depth, 0 if is_wiring else depth + 1
         try:
             return super().summary(function, context, under, ambient)
         finally:
             self._depth = outer
 
-    def run(self, paths: list[str]) -> None:
+    def run(self) -> None:
         """Run each top level and function whose text has a sign of wiring."""
-        self._covered = set(paths)
-        leads: set[str] = set()
-        signs = {}
-        for language in sorted({self.program.language(path) for path in paths}, key=lambda each: each.name):
-            signs[language] = _signs(language, self.vocabularies[language.name], self.project)
-            clues = self.clues[language.name] = self._clues(language, signs[language])
-            leads.update(leads_in(self.program, language.name, *clues))
-        for path in paths:
-            if path in leads or self._is_lead_by_name(path):
-                source = self.sources[path] = self.program.target.text(path).encode()
-                is_bundle = (
-                    role_by_content(source, self.program.target.files[path].language, path) == "minified"
-                )
-                found = () if is_bundle else signs[self.program.language(path)].finditer(source)
-                self._signs[path] = [match.start() for match in found]
-        for path in self.sources:
-            files = [each.file for each in self.catalog(self.program.language(path)).export_conventions]
-            if self._signs[path] or any(file and file.search(path) for file in files):
+        found = [leads_in(self.program, self.clues(language).encoded) for language in self.languages()]
+        self.leads = dict(sorted((path, lead) for leads in found for path, lead in leads.items()))
+        for path, lead in self.leads.items():
+            if lead.is_wiring:
+                parts = self.program.parts(path)
+                signed = [parts.definition(label) for label in lead.signed]
                 self._file = self.frame(path, is_lookup=True)
-                self.skips += roots.from_all_code(self, path, functools.partial(self.has_sign, path)).skips
+                self.skips += roots.from_code(
+                    self,
+                    path,
+                    parts.actions(map(parts.definition, lead.decorated)),
+                    [each for each in signed if isinstance(each, ir.Class)],
+                    [each for each in signed if isinstance(each, ir.Function)],
+                ).skips
 
-    def _clues(self, language: Language, signs: re.Pattern[bytes]) -> Clues:
-        vocabulary = self.vocabularies[language.name]
-        signatures = [
-            f"(?:{convention.signature.pattern if convention.signature else ''})"
-            for convention in self.catalog(language).conventions
-            if convention.certain
-            and not (convention.bases or convention.file or convention.takes)
-            and "no-route" not in vocabulary.of_name(f"%style.{convention.style}")
-            and (
-                not convention.imports
-                or any(self.project.imports(name, language) for name in convention.imports)
-            )
-        ]
-        return Clues(
-            "|".join([signs.pattern.decode(), *vocabulary.settings]),
-            "|".join(signatures) or "(?!)",
-            vocabulary.pattern_of("view"),
-            "|".join(map(re.escape, vocabulary.methods)),
-        )
+    def languages(self) -> list[str]:
+        return languages_in(self.program)
 
-    def _is_lead_by_name(self, path: str) -> bool:
-        language = self.program.language(path)
-        catalog = self.catalog(language)
-        files = [each.file for each in catalog.conventions] + [
-            each.file for each in catalog.export_conventions
-        ]
-        files += [hook.file for hook in self.vocabularies[language.name].hooks]
-        return any(file and file.search(path) for file in files)
+    def _clues(self, name: str) -> Clues:
+        language = language_named(name)
+        assert language is not None
+        return clues_for(language, self.catalog(language), self._vocabulary_of(name), self.project)
+
+    def _is_covered(self, path: str) -> bool:
+        return path in self.program.outlines and covers(self.program.language(path).name)
 
     def source_of(self, function: FunctionRef) -> bytes:
-        return (
-            self.program.text_of(function.path, function.function) if function.path in self._covered else b""
-        )
+        is_covered = self._is_covered(function.path)
+        return self.program.text_of(function.path, function.function) if is_covered else b""
 
     def runs_in_browser(self, path: str) -> bool:
-        return path in self._covered and runs_in_browser(self.program, path)
+        return self._is_covered(path) and runs_in_browser(self.program, path)
 
-    def has_sign(self, path: str, at: ir.Span, after: str = "") -> bool:
-        """Whether the text there, or what comes just `after` before it, has a sign of wiring."""
-        signs = self._signs.get(path, [])
-        start, end = ir.offsets(at)
-        return bisect.bisect_left(signs, start - len(after)) < bisect.bisect_left(signs, end)
+    def _signs(self, path: str) -> str:
+        return self.clues(self.program.language(path).name).signs
+
+    def _is_signed(self, path: str, function: ir.Function) -> bool:
+        return self.program.parts(path).label_of[function] in signed_functions(
+            self.program, path, self._signs(path)
+        )
+
+    def is_signed_decoration(self, path: str, decoration: ir.Decorate) -> bool:
+        """The part that holds the decorators has been read, and they are what decides it."""
+        if not self._is_covered(path):
+            return False
+        pattern = self._signs(path)
+        with self.program.target.recorder.looking_away():
+            return decorates_with_sign(sign_offsets(self.program, path, pattern), decoration)
 
     def note_call(self, frame: Interpreter, node: ir.Call, result: Value) -> None:
-        if frame.is_lookup or frame.path not in self._covered:
+        if frame.is_lookup or not self._is_covered(frame.path):
             return
         for referent in result.referents:
             if isinstance(referent, Registrar):
@@ -255,7 +250,7 @@ class Wiring(Engine):
             frame.language.is_typed
             and len(node.arguments) == 1
             and frame.function
-            and self.has_sign(frame.path, frame.function.at)
+            and self._is_signed(frame.path, frame.function)
         ):
             self.wrappings[node] = frame
         if len(node.arguments) > 1 and last_name(node) in self.vocabulary(frame.path).methods:
@@ -279,44 +274,3 @@ class Wiring(Engine):
         call = made[2] if made else node if isinstance(node, ir.Call) else None
         decoration = node if isinstance(node, ir.Decorate) else None
         self.registrations.append(Registration(registrar, handler, frame, call, decoration))
-
-
-def _is_in_use(row: Entry, name: str, language: Language, project: Project) -> bool:
-    """Whether the project imports a library that a row for registering handlers needs."""
-    if not all(project.imports(each.imports, language) for each in row.when if each.imports):
-        return False
-    return (
-        not language.explicit_receiver or name[0] == "*" or project.imports(name.partition(".")[0], language)
-    )
-
-
-def _signs(language: Language, vocabulary: Vocabulary, project: Project) -> re.Pattern[bytes]:
-    """Text that may register or attach something. A call such as `get` counts only if it is given a path."""
-    rows = [row for file in shipped_files(language) for row in file.entries]
-    names = {
-        name.rpartition(".")[2].removesuffix("()")
-        for row in rows
-        if "no-route" not in vocabulary.of_name(f"%style.{row.style}")
-        for written in row.names
-        for name in expand(written)
-        if _is_in_use(row, name, language, project)
-    }.union(
-        vocabulary.listed("attaches"),
-        vocabulary.listed("protects-application"),
-        vocabulary.listed("branches"),
-        vocabulary.listed("makes-router"),
-    )
-    aliases = {old: new for file in shipped_files(language) for old, new in file.aliases.items()}
-    names |= {
-        old.rpartition(".")[2]
-        for written, new in aliases.items()
-        if new.rpartition(".")[2] in names
-        for old in expand(written)
-    }
-    verbs = "|".join(sorted(names & vocabulary.methods.keys())) or "(?!)"
-    others = "|".join(sorted(map(re.escape, names - vocabulary.methods.keys())))
-    path = r"""\(\s*(?:[rf]?["'`](?:[/*]|\$?\{|["'],)|[A-Z_]+\b[\w.]*,)"""
-    exported = "" if language.explicit_receiver else r"|export\s+default\s*\{|onRequest|use server"
-    return re.compile(
-        rf"@[\w.]*\b(?:{verbs}|{others})\b|\b(?:{verbs}){path}|\b(?:{others})[(<]{exported}".encode()
-    )

@@ -65,7 +65,7 @@ class Engine:
         self, function: FunctionRef, context: Context, under: int, ambient: tuple[str, ...] = ()
     ) -> Summary | None:
         """None where the call is recursive, or too deep. `under` is the strain on the call."""
-        call = self._calls[function.function, context, ambient]
+        call = self._calls[self._call_key(function, context, ambient)]
         for made_under, holds_under in call.shared:
             if holds_under >> under & 1:
                 return self.memo.get(
@@ -75,6 +75,9 @@ class Engine:
         if summary and summary.holds_under >> under & 1 and self.memo.is_free_of_cycles((call, under)):
             call.shared += ((under, summary.holds_under),)
         return summary
+
+    def _call_key(self, function: FunctionRef, context: Context, ambient: tuple[str, ...]) -> Hashable:
+        return function.function, context, ambient
 
     def general_summary(self, function: FunctionRef) -> Summary | None:
         """What a function stores when it has a caller about which nothing is known."""

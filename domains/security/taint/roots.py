@@ -28,20 +28,26 @@ class FileResult(NamedTuple):
     skips: list[Skip]
 
 
-def from_all_code(
-    engine: Engine, path: str, is_wanted: Callable[[ir.Span], bool] = lambda _: True
-) -> FileResult:
-    """`is_wanted` picks, by their spans, the classes and functions to start from."""
+def from_all_code(engine: Engine, path: str) -> FileResult:
     module = engine.program.module(path)
+    return from_code(engine, path, module.namespace.body, module.classes, module.functions)
+
+
+def from_code(
+    engine: Engine,
+    path: str,
+    top_level: list[ir.Statement],
+    classes: list[ir.Class],
+    functions: list[ir.Function],
+) -> FileResult:
     run = _Run(engine, path)
-    run.follow("the top level", _each_statement(module.namespace))
-    for definition in module.classes:
-        if is_wanted(definition.at):
-            run.follow(definition.symbol, _each_statement(definition.namespace), ClassRef(path, definition))
+    run.follow("the top level", _each_statement(top_level))
+    for definition in classes:
+        run.follow(definition.symbol, _each_statement(definition.namespace.body), ClassRef(path, definition))
     run.follow("its exports", entries.enter_exports)
     registered = {hit.at for hit in run.hits.values() if hit.kind == ENTRY and hit.path == path and hit.entry}
-    for function in module.functions:
-        if not function.nested and function.at not in registered and is_wanted(function.at):
+    for function in functions:
+        if not function.nested and function.at not in registered:
             run.follow(function.symbol, _unprompted(FunctionRef(path, function)))
     return FileResult(list(run.hits.values()), run.skips)
 
@@ -56,9 +62,9 @@ def from_public_functions(engine: Engine, path: str) -> FileResult:
     return FileResult(list(run.hits.values()), run.skips)
 
 
-def _each_statement(namespace: ir.Namespace) -> Callable[[Interpreter], None]:
+def _each_statement(body: list[ir.Statement]) -> Callable[[Interpreter], None]:
     def execute(frame: Interpreter) -> None:
-        for statement in namespace.body:
+        for statement in body:
             frame.is_live = True
             frame.is_declarative = frame.in_class is not None or _decorates_class(frame, statement)
             frame.execute([statement])

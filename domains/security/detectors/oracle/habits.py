@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from contract.target import Target
+from contract.code.program import Program
 from domains.security.detectors.oracle.flaw import Evidence
 from domains.security.detectors.oracle.tables import Tables, table_of
 from domains.security.surface.checks import Form, Proof, Site, proves
@@ -80,11 +80,13 @@ def is_mediated(route: Route) -> bool:
 
 
 class Habits:
-    def __init__(self, target: Target, routes: list[Route]) -> None:
+    def __init__(self, program: Program, routes: list[Route]) -> None:
         self.routes = routes
-        self.tables = Tables(target, routes)
+        self.tables = Tables(program, routes)
         # Fixtures and examples are held to their neighbours' habits only, not to the application's.
-        self.sources = {route.site.path for route in routes if target.files[route.site.path].role == "source"}
+        self.sources = {
+            route.site.path for route in routes if program.target.files[route.site.path].role == "source"
+        }
         self.marks = routes[0].application.marks
         self.of_word = routes[0].vocabulary.of_word
         self.effects = functools.cache(self._effects)

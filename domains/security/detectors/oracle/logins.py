@@ -51,23 +51,23 @@ def _is_for_strangers(habits: Habits, route: Route, check: Comparison) -> bool:
 
 def _telling(habits: Habits, route: Route) -> Iterator[Flaw]:
     said = {
-        proof: {message.text: message.site for message in route.trace.messages if message.proof is proof}
+        proof: {message.text: message for message in route.trace.messages if message.proof is proof}
         for proof in (Proof.NO_ACCOUNT, Proof.WRONG_PASSWORD)
     }
     unknown = [
-        (site, text)
-        for text, site in said[Proof.NO_ACCOUNT].items()
-        if text not in said[Proof.WRONG_PASSWORD]
+        each for text, each in said[Proof.NO_ACCOUNT].items() if text not in said[Proof.WRONG_PASSWORD]
     ]
-    wrong = [site for text, site in said[Proof.WRONG_PASSWORD].items() if text not in said[Proof.NO_ACCOUNT]]
+    wrong = [
+        each.site for text, each in said[Proof.WRONG_PASSWORD].items() if text not in said[Proof.NO_ACCOUNT]
+    ]
     if unknown and wrong:
         message = f"{route.label} answers an unknown account differently from a wrong password."
         yield Flaw(
-            "account-enumeration", route, unknown[0][0], message, [(wrong[0], "a wrong password gets this")]
+            "account-enumeration", route, unknown[0].site, message, [(wrong[0], "a wrong password gets this")]
         )
     elif habits.is_called(route, "recovery") and not route.guards:
-        for site, text in unknown:
-            if "absent" in habits.of_word(text):
+        for *_, site, says_absent in unknown:
+            if says_absent:
                 yield Flaw(
                     "account-enumeration", route, site, f"{route.label} says when an account does not exist."
                 )

@@ -7,8 +7,8 @@ import functools
 import re
 from collections import defaultdict
 
+from contract.code.program import Program
 from contract.errors import UnreadableFileError
-from contract.target import Target
 from domains.security.surface.routes import Route
 from domains.security.surface.trace import Operation
 from domains.security.surface.walk.members import spelt
@@ -23,8 +23,8 @@ def table_of(operation: Operation) -> str:
 
 
 class Tables:
-    def __init__(self, target: Target, routes: list[Route]) -> None:
-        self._target = target
+    def __init__(self, program: Program, routes: list[Route]) -> None:
+        self._program = program
         self._traces = list(dict.fromkeys(route.trace for route in routes))
         self._of_word = routes[0].vocabulary.of_word
 
@@ -46,9 +46,10 @@ class Tables:
                 fields[table_of(operation)].update(
                     seen, operation.fields_read, operation.model.fields if operation.model else ()
                 )
-        for path in self._target.files:
+        self._program.note_all(r"\.prisma$")
+        for path in self._program.target.files:
             if path.endswith(".prisma"):
                 with contextlib.suppress(UnreadableFileError):
-                    for name, body in _PRISMA_MODEL.findall(self._target.text(path)):
+                    for name, body in _PRISMA_MODEL.findall(self._program.target.text(path)):
                         fields[spelt(name).removesuffix("s")].update(map(spelt, _PRISMA_FIELD.findall(body)))
         return fields

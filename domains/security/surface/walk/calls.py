@@ -285,13 +285,13 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
         walk.in_handler,
         *[(each.name, each.constant) for each in _given(routine, arguments)],
     )
-    if key not in walk.globals.inert_results:
+    if key not in walk.inert_results:
         before = walk.progress
         result = _run(walk, routine, function, arguments)
         if walk.progress != before or not _is_inert(result) or not walk.is_live:
             return result
-        walk.globals.inert_results[key] = result
-    return walk.globals.inert_results[key]
+        walk.inert_results[key] = result
+    return walk.inert_results[key]
 
 
 def _given(routine: Routine, arguments: Arguments) -> list[Meaning]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import re
 from collections.abc import Callable
 
@@ -28,26 +27,29 @@ class Globals:
     def __init__(self, engine: Wiring, assemble: Callable[[Globals, Scope, ir.Expression], Meaning]) -> None:
         self.engine = engine
         self._assemble = assemble
-        self.model_of = functools.cache(self._read_model)
-        self.ancestors = functools.cache(self._ancestors)
-        self.inert_results: dict[object, Meaning] = {}
-        self._named: dict[tuple[str, str], Meaning] = {}
-        self._made: dict[Making, Meaning] = {}
-        self._members: dict[tuple[object, str], Meaning | None] = {}
-        self._library_bases: dict[ClassRef, list[str]] = {}
+        self._memo = engine.memo
+        remembering = engine.program.target.recorder.remembering
+        self.model_of = remembering(self._read_model)
+        self.ancestors = remembering(self._ancestors)
+        # Where a meaning can be had again: a file, and a name or an expression of its top level.
+        self.written: dict[Meaning, tuple[str, str | ir.Expression]] = {}
 
     def evaluate(self, scope: Scope, node: ir.Expression) -> Meaning:
-        return self._assemble(self, scope, node)
+        if not scope.is_top_level:
+            return self._assemble(self, scope, node)
+        return self._memo.get(("written", scope.path, node), self._written, scope.path, node) or UNKNOWN
 
     def named(self, path: str, name: str) -> Meaning:
-        key = path, name
-        if key not in self._named:
-            self._named[key] = UNKNOWN
-            value = self.engine.names.in_module(path, name)
-            self._named[key] = self._as_table(path, name) or self.meaning(
-                value, self.imported_as(path, name) or name
-            )
-        return self._named[key]
+        return self._memo.get(("written", path, name), self._written, path, name) or UNKNOWN
+
+    def _written(self, path: str, what: str | ir.Expression) -> Meaning:
+        if isinstance(what, str):
+            value = self.engine.names.in_module(path, what)
+            meaning = self._as_table(path, what) or self.meaning(value, self.imported_as(path, what) or what)
+        else:
+            meaning = self._assemble(self, Scope(path), what)
+        self.written.setdefault(meaning, (path, what))
+        return meaning
 
     def meaning(self, value: Value | None, name: str) -> Meaning:
         """`name` is what to call the value if it turns out to be a library's."""
@@ -79,11 +81,8 @@ class Globals:
 
     def member(self, owner: Value, name: str, path: str, spelt: str) -> Meaning | None:
         """A member of a module, class or object of the project, unless a library provides it."""
-        key = owner if owner.fields else owner.referents, name
-        if key not in self._members:
-            self._members[key] = None
-            self._members[key] = self._member(owner, name, path, spelt)
-        return self._members[key]
+        key = "member", owner if owner.fields else owner.referents, name, spelt
+        return self._memo.get(key, self._member, owner, name, path, spelt)
 
     def _member(self, owner: Value, name: str, path: str, spelt: str) -> Meaning | None:
         own = class_of(owner)
@@ -125,14 +124,16 @@ class Globals:
 
     def library_bases(self, own: ClassRef) -> list[str]:
         """The qualified names of the libraries' classes above this one, in the order written."""
-        if own not in self._library_bases:
-            names = self._library_bases[own] = []
-            for base in own.definition.bases:
-                meaning = self.evaluate(Scope(own.path), base.owner if isinstance(base, ir.Item) else base)
-                parent = meaning.code and class_of(meaning.code)
-                name = last_name(base) if meaning.name == STORE or not meaning.name else meaning.name
-                names += self.library_bases(parent) if parent else [name]
-        return self._library_bases[own]
+        return self._memo.get(("library bases", own), self._library_bases, own) or []
+
+    def _library_bases(self, own: ClassRef) -> list[str]:
+        names = []
+        for base in own.definition.bases:
+            meaning = self.evaluate(Scope(own.path), base.owner if isinstance(base, ir.Item) else base)
+            parent = meaning.code and class_of(meaning.code)
+            name = last_name(base) if meaning.name == STORE or not meaning.name else meaning.name
+            names += self.library_bases(parent) if parent else [name]
+        return names
 
     def is_model(self, own: ClassRef) -> bool:
         of_name = self.engine.vocabulary(own.path).of_name
@@ -192,11 +193,8 @@ class Globals:
         return [(making.node, self._result_of(making))] if making else []
 
     def _result_of(self, making: Making) -> Meaning:
-        if making not in self._made:
-            self._made[making] = UNKNOWN
-            wired = making.frame.variables if making.frame.function else {}
-            self._made[making] = self.evaluate(Scope(making.frame.path, wired=wired), making.node)
-        return self._made[making]
+        scope = Scope(making.frame.path, wired=making.frame.variables if making.frame.function else {})
+        return self._memo.get(("made", making), self.evaluate, scope, making.node) or UNKNOWN
 
     def _routine(self, function: FunctionRef, value: Value) -> Routine:
         captured = {

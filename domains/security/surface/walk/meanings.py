@@ -87,6 +87,10 @@ class Scope:
     # Whether what it returns goes to the client.
     replies: bool = False
 
+    @property
+    def is_top_level(self) -> bool:
+        return not (self.function or self.wired or self.variables or self.outer)
+
     def holding(self, name: str) -> Scope | None:
         """The scope, at or round this one, that has a variable."""
         return self if name in self.variables else self.outer and self.outer.holding(name)

@@ -173,7 +173,8 @@ def columns(value: Meaning, name: str = "", depth: int = 0) -> Iterator[Column]:
 def record_of(walk: Walk, query: Operation) -> Meaning:
     """What a query finds, and what it proves that it finds anything."""
     keys = query.key_origins
-    code = Value(referents=(Instance(query.model.own, exact=True),)) if query.model else None
+    own = query.model and query.model.own
+    code = Value(referents=(Instance(own, exact=True),)) if own else None
     found = frozenset([Origin(Source.RECORD, record=query)])
     record = Meaning(RECORD, found | altered(keys), code=code, query=query)
     callers = frozenset([origin for origin in keys if origin.source is Source.CALLER])

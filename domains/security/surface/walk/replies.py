@@ -74,7 +74,8 @@ def note_message(walk: Walk, text: str) -> None:
         return
     for check in walk.proved:
         if check.proof in (Proof.NO_ACCOUNT, Proof.WRONG_PASSWORD):
-            walk.trace.messages.append(Message(check.proof, text, walk.site))
+            says_absent = "absent" in walk.vocabulary.of_word(text)
+            walk.trace.messages.append(Message(check.proof, text, walk.site, says_absent))
 
 
 def send(walk: Walk, value: Meaning, verdict: Checks) -> None:
