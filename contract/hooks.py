@@ -53,8 +53,8 @@ class Claims(msgspec.Struct, frozen=True):
     """Languages whose code it understands. A search of plain text claims none."""
     only_if_touched: bool = False
     """In the scan of a change, whether it runs only if it applies to the changed files alone."""
-    is_indivisible: bool = False
-    """Whether one edit can undo all its work. In a large project it then waits for an agent's stop."""
+    works_aside: bool = False
+    """Whether its check goes to a process of its own, and so is best started first."""
     preparation: str = ""
     """The arguments with which a CI job calls `audit-gate` before it scans, such as to fetch data."""
 

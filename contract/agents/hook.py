@@ -21,8 +21,6 @@ from contract.scan.requests import requests_of
 from contract.scan.run import ScanResult
 from contract.selection.scope import existing, find_root
 
-LARGE_PROJECT_FILES = 300
-
 _MEND = "Mend the code. A suppression that you add does not count; if a finding is false, tell the user why."
 
 
@@ -50,26 +48,14 @@ def _scan(event: Event, options: Options, answer: Answer, scans: list[ScanResult
         for root in roots:
             work = latest.projects.setdefault(root, session.projects[root])
             with _telling_of_failure(answer, "audit-gate could not scan, so the work is not checked"):
-                is_hurried = event.is_edit and work.source_files > LARGE_PROJECT_FILES
-                result = scan_change(
-                    [Path(root)], work.change, _in_a_hurry(options) if is_hurried else options
-                )
+                result = scan_change([Path(root)], work.change, options)
                 scans.append(result)
-                files = result.scan.target.files.values()
-                work.source_files = sum(file.is_code and file.role == "source" for file in files)
                 if event.name == START:
                     _at_start(result, work)
                 elif event.name == STOP:
                     _at_stop(result, answer, may_block=not event.stop_hook_active)
                 else:
                     _after_edit(result, work, answer)
-
-
-def _in_a_hurry(options: Options) -> Options:
-    detectors = (detector for domain in discover(*options.own_domains) for detector in domain.detectors)
-    return replace(
-        options, skip=[*options.skip, *(each.name for each in detectors if each.claims.is_indivisible)]
-    )
 
 
 def _enter_projects(event: Event, session: Session) -> list[str]:

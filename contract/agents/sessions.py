@@ -24,7 +24,6 @@ class Work(msgspec.Struct):
     commit: str | None
     """Fixed at the start, so that the agent cannot hide a flaw by committing it."""
     inherited: list[Mark] = []
-    source_files: int = 0
     told: set[str] = set()
 
     @property

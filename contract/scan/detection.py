@@ -88,7 +88,7 @@ def standing_down(scan: Scan, detector: Detector) -> Run | None:
 
 def _turn(detector: Detector) -> tuple[bool, bool]:
     """Work that is set aside starts first, and what fills every core last, so the rest leaves none idle."""
-    return not detector.claims.is_indivisible, bool(detector.claims.languages)
+    return not detector.claims.works_aside, bool(detector.claims.languages)
 
 
 def _start(scan: Scan, uncached: dict[str, str], detector: Detector) -> Run | Callable[[Detector], Run]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
@@ -97,7 +98,7 @@ class _Reader:
 
     def _has_sign(self, mark: str) -> bool:
         source = self._globals.engine.source_of(self._function)
-        return any(pattern.search(source) for pattern in self._vocabulary.signs.get(mark, ()))
+        return any(re.search(each.encode(), source) for each in self._vocabulary.signs.get(mark, ()))
 
     def _given(self, call: ir.Call) -> tuple[Meaning, ...]:
         values = (self._globals.evaluate(Scope(self._path), node) for node in call.arguments)

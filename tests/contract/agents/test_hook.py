@@ -36,14 +36,11 @@ def test_edit_in_one_file_is_answered_with_the_sink_in_another(shop):
     assert len(reply["reason"]) < 1000
 
 
-@pytest.mark.parametrize("other_files", [0, 300])
-def test_in_a_large_project_routes_are_compared_at_the_stop(shop, other_files):
+def test_route_that_loses_its_guard_is_told_of_at_once(shop):
     cell = next(path.parent for path in sorted(CORPUS.glob("missing-authentication/flask-*/vuln.py")))
-    shop.commit(
-        {"app.py": (cell / "safe.py").read_bytes()} | {f"lib/m{n}.py": "" for n in range(other_files)}
-    )
+    shop.commit({"app.py": (cell / "safe.py").read_bytes()})
     send(shop, "SessionStart")
-    assert bool(edit(shop, "app.py", (cell / "vuln.py").read_bytes())) == (not other_files)
+    assert "missing-authentication" in str(edit(shop, "app.py", (cell / "vuln.py").read_bytes()))
     assert "missing-authentication" in str(send(shop, "Stop"))
 
 

@@ -13,7 +13,7 @@ _LANGUAGES = ("python", "javascript", "typescript", "go", "java")
 
 @hookimpl
 def claims() -> Claims:
-    return Claims(band=3, languages=_LANGUAGES)
+    return Claims(band=3, languages=_LANGUAGES, works_aside=True)
 
 
 @hookimpl
