@@ -16,9 +16,8 @@ from domains.security.surface.routes import Unresolved
 from domains.security.surface.views import Views
 from domains.security.surface.walk.globals import Globals, class_of
 from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Routine
-from domains.security.surface.wiring import Registration, making_of
+from domains.security.surface.wiring import Attachment, Registration, making_of
 from domains.security.taint import values
-from domains.security.taint.catalog import Api
 from domains.security.taint.referents import ClassRef, FunctionRef, Registrar
 from domains.security.taint.schema import Entry
 from domains.security.taint.statements import Interpreter
@@ -81,7 +80,7 @@ class Registrations:
                 each.decoration,
                 each.registrar.route,
             )
-            if key not in kept or self._is_made(each):
+            if key not in kept or (each.call and _is_made(each.frame, each.call)):
                 kept[key] = each
         with_path = {each.call for each in kept.values() if each.registrar.route is not None}
         return [
@@ -96,12 +95,6 @@ class Registrations:
     def _is_hook_file(self, path: str) -> bool:
         return any(hook.file.search(path) for hook in self._engine.vocabulary(path).hooks)
 
-    def _is_made(self, registration: Registration) -> bool:
-        owner = registration.call and registration.call.callee
-        while isinstance(owner, ir.Member):
-            owner = owner.owner
-        return isinstance(owner, ir.Name) and making_of(registration.frame.evaluate(owner)) is not None
-
     def _router(self, frame: Interpreter, callee: ir.Expression | None) -> Site | None:
         return self._routers.router_of(frame, callee.owner) if isinstance(callee, ir.Member) else None
 
@@ -110,9 +103,14 @@ class Registrations:
 
         A call whose handler the engine did not find joins the registrations, since a walk may find it.
         """
-        attachments = list(
-            {(each.frame.path, each.at, each.callee): each for each in self._engine.attachments}.values()
-        )
+        kept: dict[object, Attachment] = {}
+        for each in self._engine.attachments:
+            key = each.frame.path, each.at, each.callee
+            if key not in kept or not each.frame.language.is_typed or _is_made(each.frame, each.callee):
+                kept[key] = each
+            if each.frame.language.is_typed:
+                self._routers.branch(each)
+        attachments = list(kept.values())
         callees = [(each.frame, each.call and each.call.callee) for each in registrations]
         callees += [(each.frame, each.callee) for each in attachments]
         serving = {router for frame, callee in callees if (router := self._router(frame, callee))}
@@ -122,8 +120,8 @@ class Registrations:
                 self._defaults.attach(attachment)
             else:
                 self._routers.attach(attachment, serving)
-        for call, frame in list(self._engine.wrappings.items()):
-            self._routers.wrap(frame, call, serving)
+        for call, (frame, inside) in list(self._engine.wrappings.items()):
+            self._routers.wrap(frame, call, inside)
         used = {each.call for each in self._engine.registrations}
         # Copied, as looking into a call can run code that holds more of them.
         for registrar, frame, call in list(self._engine.idle_calls.values()):
@@ -207,16 +205,19 @@ class Registrations:
             last_name(call).removeprefix("add_")
         )
         listed = [options.get("methods"), options.get("method"), *([] if method else call.arguments[:1])]
-        listed += self._engine.method_lists.get(call, ())
+        listed += [node for link in _links(call) for node in self._engine.method_lists.get(link, ())]
         items = [item for node in filter(None, listed) for item in self._evaluate(frame, node).items()]
         texts = [item.text.lower() if item.text else item.name.rpartition(".")[2] for item in items]
         if endpoint.path and (first := endpoint.path.partition(" "))[0] in vocabulary.methods.values():
             texts, endpoint.path = [first[0].lower()], first[2].strip()
-        endpoint.methods = tuple(vocabulary.methods[text] for text in texts if text in vocabulary.methods)
+        endpoint.methods = tuple(
+            dict.fromkeys(vocabulary.methods[text] for text in texts if text in vocabulary.methods)
+        )
         if not endpoint.methods and (method or "gets-by-default" in vocabulary.of_name(last_name(call))):
             endpoint.methods = (method or "GET",)
         if endpoint.path is None and isinstance(call.callee, ir.Member):
-            endpoint.path = _path_in_chain(frame, call.callee.owner)
+            is_in_router = "takes-router-path" in vocabulary.of_name(last_name(call))
+            endpoint.path = "" if is_in_router else _path_in_chain(frame, call.callee.owner)
         endpoint.has_reply_schema = any(
             "shape-option" in vocabulary.of_name(f"%option.{name}") for name in options
         )
@@ -240,24 +241,30 @@ class Registrations:
         # A function that cannot pass the request on ends the chain, wherever it stands.
         ending = [stage for stage in given if self._cannot_pass_on(stage.guard, endpoint.style, frame)]
         last = ending[0] if ending else last
-        if given and self._takes_handler_first(frame, call):
+        if given and self._routers.is_on(frame, call.callee, "handler-first"):
             given = [*given[1:], last := given[0]]
         if not ending and given and "by-password" in vocabulary.of_name(given[-1].guard.name):
             endpoint.handler, endpoint.name = UNKNOWN, given[-1].guard.name
             endpoint.stages += given
         elif last:
             endpoint.handler, endpoint.alias = last.guard, last.credit.name
+            if frame.language.is_typed and nodes:
+                endpoint.alias = self._inner_name(frame, nodes[-1], last.guard) or endpoint.alias
             endpoint.stages += given[: given.index(last)]
             endpoint.misplaced = given[given.index(last) + 1 :] if ending else []
 
-    def _takes_handler_first(self, frame: Interpreter, call: ir.Call) -> bool:
-        of_name = self._engine.vocabulary(frame.path).of_name
-        owners = (
-            frame.evaluate(call.callee.owner).referents
-            if frame.language.is_typed and isinstance(call.callee, ir.Member)
-            else ()
+    def _inner_name(self, frame: Interpreter, node: ir.Expression, handler: Meaning) -> str | None:
+        """What the handler is called inside the adapters that it is handed to."""
+        given = (
+            self._evaluate(frame, node).routines if isinstance(node, ir.Name | ir.Member | ir.Call) else ()
         )
-        return any(isinstance(each, Api) and "handler-first" in of_name(each.name) for each in owners)
+        if not given or not handler.routines:
+            return None
+        if given[0].innermost.function != handler.routines[0].innermost.function:
+            return None
+        arguments = node.arguments if isinstance(node, ir.Call) else []
+        inner = (self._inner_name(frame, each, handler) for each in arguments)
+        return next(filter(None, inner), last_name(node))
 
     def _cannot_pass_on(self, given: Meaning, style: str, frame: Interpreter) -> bool:
         function = given.routines[0].function if given.routines else None
@@ -356,6 +363,19 @@ class Registrations:
             endpoint.path = joined(f"/{prefix.lstrip('/')}", endpoint.path or "")
         elif endpoint.function and self._routers.is_mounted(Site(view.path, view.definition.at)):
             endpoint.path = f"{endpoint.function.function.name}/"
+
+
+def _links(node: ir.Expression) -> Iterator[ir.Expression]:
+    """Each part of a chain of calls, from its end to its start."""
+    yield node
+    if isinstance(node, ir.Member | ir.Call):
+        yield from _links(node.owner if isinstance(node, ir.Member) else node.callee)
+
+
+def _is_made(frame: Interpreter, node: ir.Expression) -> bool:
+    """Whether the router that a chain of calls starts from is known."""
+    *_, start = _links(node)
+    return isinstance(start, ir.Name) and making_of(frame.evaluate(start)) is not None
 
 
 def _first_text(frame: Interpreter, call: ir.Call) -> str | None:

@@ -10,7 +10,8 @@ from domains.security.surface.checks import Form, Guard, Site
 from domains.security.surface.leads import last_name
 from domains.security.surface.walk.globals import Globals, class_of
 from domains.security.surface.walk.meanings import Meaning, Scope
-from domains.security.surface.wiring import Attachment, making_of, makings_of
+from domains.security.surface.wiring import Attachment, Making, making_of, makings_of, routers_inside
+from domains.security.taint.catalog import Api
 from domains.security.taint.referents import FunctionRef, ModuleRef
 from domains.security.taint.statements import Interpreter
 
@@ -29,7 +30,8 @@ class Stage(NamedTuple):
 class _Use(NamedTuple):
     stage: Stage
     under: str
-    is_ordered: bool
+    # The code in which the routes that come before it go without it.
+    ordered_in: ir.Span = 0
 
 
 class _Mount(NamedTuple):
@@ -94,12 +96,20 @@ class Routers:
     ) -> Site:
         """A router that is made from another, with a prefix and guards. A closure that is given fills it."""
         site = Site(frame.path, at)
-        if site not in self._made:
+        known = self._mounts.get(site)
+        # A function that is handed a router is also run by itself, and then knows nothing above it.
+        if site not in self._made or (known and known.parent not in self._made):
             self._made.add(site)
             parent = self.router_of(frame, callee.owner, depth) if isinstance(callee, ir.Member) else None
+            if known and parent not in self._made:
+                return site
             prefix = "".join(
                 frame.evaluate(node).text or "" for node in arguments[:1] if not isinstance(node, ir.Closure)
             )
+            if not prefix and "takes-prefix" in self._engine.vocabulary(frame.path).of_name(
+                last_name(callee)
+            ):
+                prefix = "" if arguments and isinstance(arguments[0], ir.Constant) else _UNKNOWN_PREFIX
             given = [
                 node for node in arguments[bool(prefix) :] if not isinstance(node, ir.Closure | ir.Constant)
             ]
@@ -117,14 +127,16 @@ class Routers:
         wrapped = node.arguments[-1:] if isinstance(node, ir.Call) and not routers else []
         return routers or [child for given in wrapped for child in self._inside(frame, given, serving)]
 
-    def wrap(self, frame: Interpreter, call: ir.Call, serving: set[Site]) -> None:
+    def _made_by(self, makings: list[Making]) -> list[Site]:
+        return [router for each in makings if (router := self.router_of(each.frame, each.node))]
+
+    def wrap(self, frame: Interpreter, call: ir.Call, inside: list[Making]) -> None:
         """Middleware that is given a whole router as its next handler guards all of its routes."""
-        routers = self._inside(frame, call.arguments[0], serving)
-        for stage in self.stages(frame, call.callee, Form.ROUTER) if routers else ():
+        for stage in self.stages(frame, call.callee, Form.ROUTER):
             function = stage.guard.routines[0].function if stage.guard.routines else None
-            if function and self._takes_next(function):
-                for router in routers:
-                    self._uses.setdefault(router, []).insert(0, _Use(stage, "", False))
+            if len(call.arguments) == 1 and (function is None or self._takes_next(function)):
+                for router in self._made_by(inside):
+                    self._uses.setdefault(router, []).insert(0, _Use(stage, ""))
 
     def _takes_next(self, function: FunctionRef) -> bool:
         of_name = self._engine.vocabulary(function.path).of_name
@@ -139,16 +151,24 @@ class Routers:
         parent = self.router_of(frame, call.callee.owner) if isinstance(call.callee, ir.Member) else None
         children = [child for child in children if child != parent]
         for child in children:
-            mount = _Mount(parent, "", [], Site(frame.path, call.at))
+            mount = _Mount(parent, self._stripped(frame, call.arguments[-1]), [], Site(frame.path, call.at))
             self._mounts.setdefault(child, mount)
         return bool(children)
+
+    def _stripped(self, frame: Interpreter, node: ir.Expression) -> str:
+        """The prefix that is taken off the path before it gets to the router inside."""
+        if not isinstance(node, ir.Call) or not node.arguments:
+            return ""
+        if "strips-prefix" in self._engine.vocabulary(frame.path).of_name(last_name(node)):
+            return frame.evaluate(node.arguments[0]).text or ""
+        return self._stripped(frame, node.arguments[-1])
 
     def _introduce(self, frame: Interpreter, node: ir.Call) -> Site:
         site = Site(frame.path, node.at)
         if site not in self._made:
             self._made.add(site)
             self._prefixes[site], stages = self.options(frame, node.arguments, node.keywords, Form.ROUTER)
-            self._uses.setdefault(site, []).extend(_Use(stage, "", False) for stage in stages)
+            self._uses.setdefault(site, []).extend(_Use(stage, "") for stage in stages)
         return site
 
     def options(
@@ -179,13 +199,19 @@ class Routers:
         named = node.arguments[0] if is_listed and isinstance(node, ir.Call) and node.arguments else node
         function = guard.routines[0].function if guard.routines else None
         at = getattr(node, "at", 0) or (function.function.at if function else 0)
-        yield Stage(Guard(form, last_name(named), Site(frame.path, at)), guard)
+        name = last_name(named)
+        if (
+            function
+            and frame.language.is_typed
+            and "adapter" in self._engine.vocabulary(frame.path).of_word(name)
+        ):
+            name = function.function.symbol.partition(".<")[0]
+        yield Stage(Guard(form, name, Site(frame.path, at)), guard)
 
     def attach(self, attachment: Attachment, serving: set[Site]) -> None:
         """`serving` has the routers that have routes, or that something is attached to."""
         frame, callee, site = attachment.frame, attachment.callee, Site(attachment.frame.path, attachment.at)
-        if "branches" in self._sorts(attachment):
-            self._branch(frame, callee, attachment.arguments, attachment.at)
+        if self.branch(attachment):
             return
         parent = self.router_of(frame, callee.owner) if isinstance(callee, ir.Member) else None
         prefix, stages = self.options(frame, attachment.arguments, attachment.keywords, Form.ROUTER)
@@ -206,8 +232,27 @@ class Routers:
             if child != parent:
                 self._mount(child, _Mount(parent, prefix, stages, site))
         if parent and not children:
-            is_ordered = "in-order" in self._sorts(attachment)
-            self._uses.setdefault(parent, []).extend(_Use(stage, prefix, is_ordered) for stage in stages)
+            ordered_in = self._ordered_in(attachment)
+            self._uses.setdefault(parent, []).extend(_Use(stage, prefix, ordered_in) for stage in stages)
+
+    def _ordered_in(self, attachment: Attachment) -> ir.Span:
+        frame = attachment.frame
+        if "in-order" not in self._sorts(attachment) or self.is_on(frame, attachment.callee, "unordered"):
+            return 0
+        return frame.function.at if frame.function and frame.language.is_typed else _WHOLE_FILE
+
+    def is_on(self, frame: Interpreter, callee: ir.Expression, sort: str) -> bool:
+        """Whether it is a method of a router whose type is of this sort."""
+        if not frame.language.is_typed or not isinstance(callee, ir.Member):
+            return False
+        of_name = self._engine.vocabulary(frame.path).of_name
+        owners = frame.evaluate(callee.owner).referents
+        return any(isinstance(each, Api) and sort in of_name(each.name) for each in owners)
+
+    def branch(self, attachment: Attachment) -> Site | None:
+        if "branches" not in self._sorts(attachment):
+            return None
+        return self._branch(attachment.frame, attachment.callee, attachment.arguments, attachment.at)
 
     def _sorts(self, attachment: Attachment) -> frozenset[str]:
         return self._engine.vocabulary(attachment.frame.path).of_name(last_name(attachment.callee))
@@ -224,7 +269,7 @@ class Routers:
             for referent in value.referents:
                 if isinstance(referent, FunctionRef):
                     return [Site(referent.path, referent.function.at)]
-        made = [self.router_of(each.frame, each.node) for each in makings_of(value)]
+        made = self._made_by([*makings_of(value), *routers_inside(value)])
         return [
             each for each in dict.fromkeys([self.router_of(frame, node), *made]) if each and each in serving
         ]
@@ -316,7 +361,8 @@ def named_options(
 
 def _applies(use: _Use, site: Site, path: str | None) -> bool:
     added = use.stage.credit.site
-    if use.is_ordered and added.path == site.path and added.at > site.at:
+    is_earlier = added.path == site.path and site.at < added.at
+    if use.ordered_in and is_earlier and ir.offsets(use.ordered_in)[0] <= ir.offsets(site.at)[0]:
         return False
     return path is None or is_under(path, use.under)
 

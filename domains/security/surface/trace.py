@@ -24,6 +24,8 @@ from domains.security.surface.checks import (
 if TYPE_CHECKING:
     from domains.security.taint.referents import ClassRef
 
+_OF_ONE_STAGE = ("location", "settles-path", "asks-method")
+
 
 class Source(enum.Enum):
     CALLER = enum.auto()
@@ -31,6 +33,8 @@ class Source(enum.Enum):
     RECORD = enum.auto()
     SETTING = enum.auto()
     FAST_DIGEST = enum.auto()
+    # A digest of nothing but what the client sent, which the client can work out too.
+    KEYLESS_DIGEST = enum.auto()
 
 
 class Origin(NamedTuple):
@@ -236,7 +240,7 @@ class Trace:
             provided=set(self.provided),
             partial_guards=set(self.partial_guards),
             unread_guards=set(self.unread_guards),
-            marks={sort: site for sort, site in self.marks.items() if sort != "location"},
+            marks={sort: site for sort, site in self.marks.items() if sort not in _OF_ONE_STAGE},
             methods=self.methods,
         )
 

@@ -67,6 +67,7 @@ class _Start(NamedTuple):
     site: Site
     style: str
     path: str | None = None
+    method: str | None = None
 
 
 class Tracer:
@@ -125,7 +126,7 @@ class Tracer:
     def _resume(self, passage: _Passage, start: _Start) -> Walker:
         walk = Walker(self._globals, Scope(start.site.path))
         walk.style = self._engine.unit(start.site.path)[2].styles.get(start.style)
-        walk.route, walk.at = start.path, start.site.at
+        walk.route, walk.method, walk.at = start.path, start.method, start.site.at
         walk.proved, walk.carried, walk.trace = passage.proved, dict(passage.carried), passage.trace.resumed()
         self._engine.memo.begin_root()
         return walk
@@ -135,7 +136,7 @@ class Tracer:
             run(walk := self._resume(passage, start))
             return walk
 
-        if (after := passage.onward.get(key := (key, start.style, start.path))) is None:
+        if (after := passage.onward.get(key := (key, start.style, start.path, start.method))) is None:
             walk, footprint = self._recorder.watch(take)
             read = self._recall.bundle(footprint)
             after = passage.onward[key] = _Passage(
@@ -156,13 +157,14 @@ class Tracer:
 
         start = _Start(endpoint.site if stage is _API_VIEW else stage.credit.site, endpoint.style)
         general = self._step(passage, stage, start, run)
-        if (
-            "location" in general.trace.marks
-            and len(general.trace.gates) > len(passage.trace.gates)
-            and endpoint.path
-        ):
-            return self._step(passage, stage, start._replace(path=endpoint.path), run)
-        return general
+        if len(general.trace.gates) == len(passage.trace.gates):
+            return general
+        # A guard that turns requests away may do so by their path or their method.
+        if "location" in general.trace.marks and endpoint.path:
+            start = start._replace(path=endpoint.path)
+        if "asks-method" in general.trace.marks and len(endpoint.methods) == 1:
+            start = start._replace(method=endpoint.methods[0])
+        return self._step(passage, stage, start, run)
 
     def _in_view(
         self,

@@ -16,6 +16,7 @@ from domains.security.taint.catalog import expand, snake_case
 _COMMON = "common"
 _LONGEST_TAIL = 4
 _SEPARATOR = re.compile(r"[./]")
+_AFTER_INITIALISM = re.compile(r"(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _CHANGING = ("creates", "updates", "deletes", "saves")
 _NO_SORTS: frozenset[str] = frozenset()
 
@@ -37,6 +38,8 @@ class ProjectHook(DataModel):
 
 class _File(DataModel):
     version: Literal[1]
+    # Whether it is the custom to write an initialism in capitals inside a name, as in `HTMLRedirect`.
+    has_initialisms: bool = False
     names: dict[str, list[str]] = Field(default_factory=dict)
     words: dict[str, str] = Field(default_factory=dict)
     methods: dict[str, str] = Field(default_factory=dict)
@@ -54,6 +57,7 @@ class Vocabulary:
         self.generic_views = [view for file in files for view in file.generic]
         self.hooks = [hook for file in files for hook in file.hook]
         self._words = _words()
+        self._has_initialisms = files[-1].has_initialisms
         own: dict[str, list[str]] = {
             "declared-authentication": list(declared.authentication),
             "declared-authorization": list(declared.authorization),
@@ -96,7 +100,7 @@ class Vocabulary:
 
     def _of_word(self, name: str) -> frozenset[str]:
         """By the words in a name, a key or a path."""
-        spelt = snake_case(name)
+        spelt = snake_case(_AFTER_INITIALISM.sub("_", name) if self._has_initialisms else name)
         return frozenset([sort for sort, pattern in self._words.items() if pattern.search(spelt)])
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
 from contract.code import ir
@@ -28,13 +29,15 @@ from domains.security.surface.vocabulary import Vocabulary
 from domains.security.taint import roots
 from domains.security.taint.catalog import Api
 from domains.security.taint.engine import Engine
+from domains.security.taint.invocation import Invocation
 from domains.security.taint.models import Models
 from domains.security.taint.referents import ClassRef, FunctionRef, Registrar
 from domains.security.taint.statements import Interpreter
 from domains.security.taint.summaries import Context, Summary
-from domains.security.taint.values import NO_CONSTANT, Value, with_field
+from domains.security.taint.values import NO_CONSTANT, UNKNOWN, Value, with_field
 
 _MADE = "%made"
+_SERVES = "%serves"
 # Wiring goes through a few factories. What lies deeper is the application's own work.
 _MOST_DEPTH = 3
 
@@ -54,9 +57,14 @@ class Making(Api):
         return Site(self.frame.path, self.node.at)
 
 
-def makings_of(value: Value) -> list[Making]:
-    made = value.field(_MADE)
+def makings_of(value: Value, field: str = _MADE) -> list[Making]:
+    made = value.field(field)
     return [each for each in made.referents if isinstance(each, Making)] if made else []
+
+
+def routers_inside(value: Value) -> list[Making]:
+    """The calls that made the routers to which a piece of middleware leads."""
+    return makings_of(value, _SERVES)
 
 
 def making_of(value: Value) -> Making | None:
@@ -89,14 +97,15 @@ class _Watcher(Interpreter):
     depth = 0
 
     def _watched_call(self, node: ir.Call) -> Value:
-        self.engine.running.append((self, node))
-        try:
+        with self.engine.run_of(self, node):
             result = Interpreter.evaluations[ir.Call](self, node)
-        finally:
-            self.engine.running.pop()
         # A call that seems never to return, as one that starts a loop does, must hide no routes.
         self.is_live = True
         self.engine.note_call(self, node, result)
+        result = self._marked(node, result)
+        return self._with_routers(node, result) if self.language.is_typed and not self.is_lookup else result
+
+    def _marked(self, node: ir.Call, result: Value) -> Value:
         is_code = any(isinstance(referent, FunctionRef) for referent in result.referents)
         # A router keeps the mark of the call that made it, through the factories that return it.
         is_passed_on = making_of(result) and not is_code and not self.engine.attaches(self.path, node.callee)
@@ -104,14 +113,38 @@ class _Watcher(Interpreter):
             return result
         return with_field(result, _MADE, Making(self, node).value)
 
+    def _with_routers(self, node: ir.Call, result: Value) -> Value:
+        """A branch is handed to the closure that fills it, and middleware remembers the router inside it."""
+        if "branches" in self.engine.vocabulary(self.path).of_name(last_name(node)):
+            for closure in node.arguments:
+                if isinstance(closure, ir.Closure):
+                    with self.engine.run_of(self, node):
+                        self.call(self.evaluate(closure), Invocation(node.at, [result]))
+                    self.is_live = True
+            return result
+        inside = next(filter(None, map(self._router_in, node.arguments)), None)
+        if inside and result.referents and not self._is_router(result):
+            result = with_field(result, _SERVES, inside)
+            self.engine.wrappings[node] = self, routers_inside(result)
+        self.engine.results[node] = result
+        return result
+
+    def _router_in(self, node: ir.Expression) -> Value | None:
+        if isinstance(node, ir.Name | ir.Member):
+            value = self.evaluate(node)
+        else:
+            value = self.engine.results.get(node, UNKNOWN) if isinstance(node, ir.Call) else UNKNOWN
+        return value.field(_SERVES) or (value.field(_MADE) if self._is_router(value) else None)
+
+    def _is_router(self, value: Value) -> bool:
+        of_name = self.engine.vocabulary(self.path).of_name
+        return any(isinstance(each, Api) and "router" in of_name(each.name) for each in value.referents)
+
     def _watched_decoration(self, node: ir.Decorate) -> None:
         if not self.engine.is_signed_decoration(self.path, node):
             return
-        self.engine.running.append((self, node))
-        try:
+        with self.engine.run_of(self, node):
             Interpreter.executions[ir.Decorate](self, node)
-        finally:
-            self.engine.running.pop()
         for decorator in node.decorators:
             callee = decorator.callee if isinstance(decorator, ir.Call) else decorator
             self.engine.note_attachment(Attachment(self, callee, [node.subject], [], node.at))
@@ -143,15 +176,24 @@ class Wiring(Engine):
         self.idle_calls: dict[int, tuple[Registrar, Interpreter, ir.Call]] = {}
         # The calls that are named after a method of HTTP, whether or not the models know them.
         self.verb_calls: dict[ir.Call, Interpreter] = {}
-        # The methods that a call further along a chain limits a registration to.
+        # The methods that a call limits a chain to, under that call and the one before it.
         self.method_lists: dict[ir.Expression, list[ir.Expression]] = {}
-        # The calls that may put a whole router inside middleware, the innermost first.
-        self.wrappings: dict[ir.Call, Interpreter] = {}
+        # The calls that may put whole routers inside middleware, the innermost first.
+        self.wrappings: dict[ir.Call, tuple[Interpreter, list[Making]]] = {}
+        self.results: dict[ir.Call, Value] = {}
         self.skips: list[Skip] = []
         self.leads: dict[str, Lead] = {}
         self._followed: set[ir.Function] = set()
         self._depth = 0
         self._file: Interpreter | None = None
+
+    @contextlib.contextmanager
+    def run_of(self, frame: _Watcher, node: ir.Call | ir.Decorate) -> Iterator[None]:
+        self.running.append((frame, node))
+        try:
+            yield
+        finally:
+            self.running.pop()
 
     def frame(
         self,
@@ -179,6 +221,10 @@ class Wiring(Engine):
         if not is_wiring and depth >= _MOST_DEPTH:
             return None
         self._followed.add(function.function)
+        hands_down = (is_wiring or function.function.nested) and self.unit(function.path)[1].is_typed
+        if hands_down and not any(frame.function is function.function for frame, _ in self.running):
+            # A router carries no taint, and must be known however many functions hand it down.
+            under = 0
         outer, self._depth = self._depth, 0 if is_wiring else depth + 1
         try:
             return super().summary(function, context, under, ambient)
@@ -245,14 +291,7 @@ class Wiring(Engine):
         if "limits-methods" in self.vocabulary(frame.path).of_name(last_name(node)) and isinstance(
             node.callee, ir.Member
         ):
-            self.method_lists[node.callee.owner] = node.arguments
-        if (
-            frame.language.is_typed
-            and len(node.arguments) == 1
-            and frame.function
-            and self._is_signed(frame.path, frame.function)
-        ):
-            self.wrappings[node] = frame
+            self.method_lists[node.callee.owner] = self.method_lists[node] = node.arguments
         if len(node.arguments) > 1 and last_name(node) in self.vocabulary(frame.path).methods:
             self.verb_calls[node] = frame
         self.note_attachment(Attachment(frame, node.callee, node.arguments, node.keywords, node.at))

@@ -90,7 +90,7 @@ def _usual_result(frame: Frame, symbol: str, operands: list[Value]) -> Value:
     if symbol == "|":
         is_mapping = Shape.MAPPING in (left.shape, operands[1].shape)
         return containers.updated(left, operands[1]) if is_mapping else _either(left, operands[1])
-    if symbol == "result":
+    if symbol in ("result", "found"):
         return _one_result(left, operands[1].key or 0, is_last=bool(operands[2].constant))
     if symbol == "keys":
         return containers.sequence_of(containers.any_key(left))

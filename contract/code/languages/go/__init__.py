@@ -20,7 +20,7 @@ LANGUAGE = Language(
     lower=_lower,
     resolver=GoResolver,
     empty_is_false=False,
-    test_marks=re.compile(r'^\s*(?:import )?"testing"', re.MULTILINE),
+    test_marks=re.compile(r'"(?:testing|net/http/httptest|github\.com/onsi/ginkgo[^"]*)"'),
     package_of=lambda path, _outline: f"go:{posixpath.dirname(path)}",
     is_typed=True,
 )

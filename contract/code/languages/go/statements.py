@@ -1,11 +1,13 @@
 """Lower the statements that are Go's own.
 
-Several results are a Mapping with a Sequence under `%results`, and the Operation `result` picks one. An error
-that is sure not to be nil is True, so that what a function has checked is known where it gives nil.
+Several results are a Mapping with a Sequence under `%results`, and the Operation `result` picks one, or
+`found` the last if that is a flag. An error that is sure not to be nil is True, so that what a function has
+checked is known where it gives nil.
 """
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -17,6 +19,8 @@ from contract.code.languages.go.expressions import Expressions, has_key
 from contract.code.syntax import span_of
 
 _MAKES_ERROR = ("errors.New(", "fmt.Errorf(", "errors.Errorf(", "&")
+# A library's declarations are out of sight, so a last result's name tells a flag from an error.
+_SAYS_YES = re.compile(r"(?:ok|exists?|found|present|valid|is|has)(?:[A-Z]\w*)?|\w+(?:OK|Ok|Exists|Found)")
 
 
 class Result(NamedTuple):
@@ -34,8 +38,9 @@ class Statements(Expressions):
     on_go_statement = on_defer_statement = Expressions.on_expression_statement
     on_inc_statement = on_dec_statement = Expressions.on_update_expression
 
-    def values(self, node: Node | None, count: int) -> list[ir.Expression]:
-        """The values for `count` targets."""
+    def values(self, node: Node | None, targets: list[Node]) -> list[ir.Expression]:
+        """A value for each target."""
+        count = len(targets) or 1
         values = self.lower_parts(node) if node and node.type == "expression_list" else [self.lower(node)]
         if len(values) != 1 or count == 1:
             values = [self._held(value) for value in values] if count > 1 else values
@@ -44,10 +49,13 @@ class Statements(Expressions):
         if isinstance(whole, ir.Item) and count == 2:
             return [whole, self._held(has_key(whole))]
         held = self.stored(whole)
-        return [
+        results: list[ir.Expression] = [
             ir.Operation("result", [held, ir.Constant(index), ir.Constant(index == count - 1)], 0)
             for index in range(count)
         ]
+        if _SAYS_YES.fullmatch(self.text(targets[-1])) or of_type(node, "type_assertion_expression"):
+            results[-1] = ir.Operation("found", [held, ir.Constant(count - 1), ir.Constant(True)], 0)
+        return results
 
     def _held(self, value: ir.Expression) -> ir.Expression:
         """All the values of an assignment are read before any target is written."""
@@ -69,7 +77,7 @@ class Statements(Expressions):
 
     def on_assignment_statement(self, node: Node) -> None:
         targets = parts(node.child_by_field_name("left"))
-        values = self.values(node.child_by_field_name("right"), len(targets) or 1)
+        values = self.values(node.child_by_field_name("right"), targets)
         if operator := self.text_of(node, "operator").removesuffix("="):
             values = [self.combine(operator, self.lower(targets[0]), values[0], span_of(node))]
         self._assign(node, values)
@@ -80,7 +88,7 @@ class Statements(Expressions):
         names, kind = of_type(node, "identifier"), node.child_by_field_name("type")
         names = [name for name in names if name in node.children_by_field_name("name")]
         if written := node.child_by_field_name("value"):
-            values = self.values(written, len(names))
+            values = self.values(written, names)
         else:
             zero = ir.Constant("") if self.text(kind) == "string" and self.scopes.depth else ir.UNKNOWN
             values = [zero] * len(names)

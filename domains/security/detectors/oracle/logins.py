@@ -20,7 +20,7 @@ def judge(habits: Habits) -> Iterator[Flaw]:
         yield from _telling(habits, route)
         for operation in habits.changes(route):
             for column in operation.values:
-                if habits.tables.holds_accounts(operation) or "password" in habits.of_word(column.name):
+                if _is_of_account(habits, operation, column):
                     yield from _fast_hash(habits, route, column.origins)
                 if table_of(operation) not in in_clear and _is_clear_password(habits, operation, column):
                     in_clear.add(table_of(operation))
@@ -31,8 +31,14 @@ def judge(habits: Habits) -> Iterator[Flaw]:
 
 
 def _unthrottled(habits: Habits, route: Route) -> Iterator[Flaw]:
-    is_limited = "throttle" in route.trace.marks and "ignores-limit" not in route.trace.marks
-    if is_limited or "throttle" in habits.marks:
+    if not route.trace.password_checks or "throttle" in habits.marks:
+        return
+    # A route that is registered with a limit and without has one unless the operator switches it off.
+    twins = [each for each in habits.routes if (each.site, each.request) == (route.site, route.request)]
+    if any("throttle" in each.trace.marks and "ignores-limit" not in each.trace.marks for each in twins):
+        return
+    if habits.is_called(route, "opens-account") and not habits.is_called(route, "password-strategy"):
+        # It signs in with the password that it has just been given to keep.
         return
     for check in route.trace.password_checks[:1]:
         if _is_for_strangers(habits, route, check):
@@ -85,12 +91,25 @@ def _is_clear_password(habits: Habits, operation: Operation, column: Column) -> 
     is_hashed_later = "password-hook" in habits.marks or (operation.model and operation.model.hashes_on_save)
     if is_hashed_later or not _has_password(habits, column.origins, as_sent=True):
         return False
-    names = [each.name for other in operation.values for each in inputs_in(other.origins)]
-    is_for_service = any(
-        "service" in habits.of_word(name) for name in (*names, operation.subject, column.name)
-    )
-    has_login = any("username" in habits.of_word(name) for name in names)
-    return not is_for_service and (has_login or "account" in habits.of_word(operation.subject))
+    has_login = any("username" in habits.of_word(name) for name in _names_sent(operation))
+    is_account = has_login or "account" in habits.of_word(operation.subject)
+    return is_account and not _is_for_service(habits, operation, column)
+
+
+def _is_of_account(habits: Habits, operation: Operation, column: Column) -> bool:
+    if "account" in habits.of_word(operation.subject):
+        return True
+    has_password = habits.tables.holds_accounts(operation) or "password" in habits.of_word(column.name)
+    return has_password and not _is_for_service(habits, operation, column)
+
+
+def _is_for_service(habits: Habits, operation: Operation, column: Column) -> bool:
+    names = (*_names_sent(operation), operation.subject, column.name)
+    return any("service" in habits.of_word(name) for name in names)
+
+
+def _names_sent(operation: Operation) -> list[str]:
+    return [each.name for column in operation.values for each in inputs_in(column.origins)]
 
 
 def _fast_hash(habits: Habits, route: Route, origins: Origins) -> Iterator[Flaw]:

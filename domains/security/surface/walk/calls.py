@@ -91,6 +91,8 @@ def call_method(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> 
         owner.code and walk.globals.member(owner.code, name, walk.scope.path, f"{owner.name}.{name}")
     ):
         return call(walk, members.read(walk, owner, name), arguments)
+    if walk.is_typed and (methods := typed.implementations(walk, owner, name)):
+        return _call_any(walk, methods, arguments)
     if owner.name == "self":
         walk.consulted.add(name)
     if owner.routines and "invokes" in walk.vocabulary.of_name(name):
@@ -269,6 +271,8 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
             return UNKNOWN
     if not walk.is_assembling and len(arguments.all) > 0 and (rows := queries.run_statement(walk, arguments)):
         return rows
+    if walk.is_typed and not walk.is_assembling:
+        walk.prove(typed.verdict_of_helper(walk, definition, arguments))
     if not _is_worth_entering(walk, routine, function, arguments) or _is_abstract(walk, function):
         return derived(arguments.all)
     if (
@@ -366,7 +370,7 @@ def _is_of_interest(value: Meaning) -> bool:
     if any([origin.source is Source.CALLER or origin.intact for origin in value.origins]):
         return True
     return bool(value.fields) and any(
-        [held.routines or held.origins for held in (value.fields or {}).values()]
+        [held.routines or held.origins or held.name == REQUEST for held in (value.fields or {}).values()]
     )
 
 

@@ -24,11 +24,21 @@ from domains.security.surface.trace import (
     inputs_in,
 )
 from domains.security.surface.walk import members
-from domains.security.surface.walk.meanings import SESSION, UNKNOWN, Meaning, constant, derived, origins_of
+from domains.security.surface.walk.meanings import (
+    SESSION,
+    UNKNOWN,
+    Meaning,
+    Path,
+    constant,
+    derived,
+    join,
+    origins_of,
+)
 from domains.security.surface.walk.state import Arguments, Walk
 from domains.security.taint.values import NO_CONSTANT
 
 _NEAR_HANDLER = 2
+_FORGEABLE = frozenset({Source.INPUT, Source.KEYLESS_DIGEST})
 _NO_PROOFS = NOTHING_PROVED, NOTHING_PROVED
 
 
@@ -106,6 +116,18 @@ def ordering(walk: Walk, operator: str, left: Meaning, right: Meaning) -> Meanin
     return replace(result, if_true=left.if_true) if is_more else result
 
 
+def join_identities(walk: Walk, paths: list[Path]) -> Meaning:
+    """A user's id that is the caller's on one path, and the client's word on another, ties nothing."""
+    joined = join(paths)
+    if not walk.in_handler or not comes_from(joined.origins, Source.CALLER):
+        return joined
+    for proved, value in paths:
+        is_stated = value.origins and all([each.source is Source.INPUT for each in value.origins])
+        if is_stated and "principal" in sorts_of(walk, value.origins) and not _is_guarding(proved):
+            return value
+    return joined
+
+
 def is_setting(value: Meaning) -> bool:
     return bool(value.origins) and all([origin.source is Source.SETTING for origin in value.origins])
 
@@ -124,10 +146,13 @@ def claimed_role(walk: Walk, origins: Origins) -> Checks:
 
 
 def equality(walk: Walk, left: Meaning, right: Meaning) -> Meaning:
+    named_method = walk.is_typed and walk.vocabulary.methods.get(right.name.rpartition(".")[2])
+    if named_method and walk.method and left.text == walk.method:
+        return constant(named_method == walk.method)
     if left.constant is not NO_CONSTANT and right.constant is NO_CONSTANT:
         left, right = right, left
     if left.constant is not NO_CONSTANT and left.truth is not None and right.truth is not None:
-        return constant(left.constant == right.constant)
+        return settled_test(walk, left, left.constant == right.constant)
     if left.constant is NO_CONSTANT and left.name == "error" and right.name and not right.origins:
         # A particular error, such as that there are no rows.
         return Meaning(if_true=left.if_true)
@@ -143,12 +168,21 @@ def equality(walk: Walk, left: Meaning, right: Meaning) -> Meaning:
     return _compared(walk, left, right)
 
 
+def settled_test(walk: Walk, subject: Meaning, answer: bool) -> Meaning:
+    if walk.is_typed and walk.route and subject.text == walk.route:
+        walk.mark("settles-path")
+    return constant(answer)
+
+
 def membership(walk: Walk, item: Meaning, collection: Meaning) -> Meaning:
     if item.text is not None and (collection.name == SESSION or collection.field(item.text)):
         return truth_of(members.read(walk, collection, item.text))
     choices = [each.text for each in collection.items() if each.text is not None]
     if item.text is not None and item.truth is not None and len(choices) == len(collection.items()):
         return constant(item.text in (choices if collection.fields else choices[0]))
+    if not collection.origins and not collection.fields and "password" in sorts_of(walk, item.origins):
+        # Such as a list of passwords that are too common.
+        return derived([item])
     if item.text is None:
         return _compared(walk, item, collection)
     is_about_roles = comes_from(collection.origins, Source.CALLER) or "role" in sorts_of(
@@ -193,6 +227,8 @@ def _of_method(walk: Walk, methods: set[str]) -> Meaning:
 
 def _may_be_absent(walk: Walk, *sides: Meaning) -> bool:
     is_known = proves(walk.proved, Proof.AUTHENTICATED)
+    if all(comes_from(side.origins, Source.CALLER) for side in sides):
+        return False
     present = {check.channel for check in walk.proved if check.proof is Proof.PRESENT}
     return all(
         side.may_be_absent
@@ -215,6 +251,8 @@ def _proofs(walk: Walk, one: Meaning, other: Meaning, comparison: Comparison) ->
     if "csrf" in sorts:
         return walk.checks(Proof.SAME_ORIGIN, channel="token"), NOTHING_PROVED
     if any([origin.intact for origin in inputs_in(other.origins)]):
+        return _NO_PROOFS
+    if {origin.source for origin in other.origins} - {Source.FAST_DIGEST} == _FORGEABLE:
         return _NO_PROOFS
     if "password" in sorts and is_secret and not is_clients:
         return password_proofs(walk, comparison)

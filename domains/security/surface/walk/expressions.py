@@ -109,6 +109,8 @@ class Evaluator(Walk):
         self.at = node.at or self.at
         if self.scope.is_handler and any([each.channel == "route" for each in origins_of(arguments.all)]):
             self.mark("uses-key")
+        if self.is_typed and (sorts := self.vocabulary.of_name(name)) & {"digests", "feeds-digest"}:
+            return typed.digest(self, node, sorts, owner, arguments)
         subject = next((given for given in arguments.positions[::-1] if given.routines), None)
         if isinstance(callee, ir.Member) and self._gathers(callee, owner, arguments):
             return UNKNOWN
@@ -125,8 +127,7 @@ class Evaluator(Walk):
         else:
             result = calls.call(self, owner, arguments)
         if self.is_typed:
-            sorts = self.vocabulary.of_name(name)
-            if sorts & {"fills", "fills-all"}:
+            if sorts & {"fills", "fills-all", "fills-second"}:
                 typed.fill(self, node, sorts, result)
             if "gives-error" in sorts:
                 return typed.as_error(result)
@@ -134,7 +135,9 @@ class Evaluator(Walk):
                 return replace(
                     result, routines=tuple(replace(each, is_wrapped=False) for each in result.routines)
                 )
-        if self.is_assembling and subject and result.routines and not self.stack:
+        # A factory may put the handler that it writes out inside a guard.
+        is_outermost = not self.stack or (self.is_typed and any(map(_is_closure, node.arguments)))
+        if self.is_assembling and subject and result.routines and is_outermost:
             return calls.credited(result, subject, Guard(Form.WRAPPER, last_name(callee), self.site))
         return result
 
@@ -198,8 +201,9 @@ class Evaluator(Walk):
             return conditions.membership(self, *operands)
         if node.operator == "%" and operands[0].text:
             return replace(derived(operands), subject=operands[0].text, arguments=tuple(operands[1].items()))
-        if node.operator == "result":
-            return typed.result(*operands)
+        if node.operator in ("result", "found"):
+            whole, position, is_last = operands
+            return typed.result(whole, position, node.operator == "result" and bool(is_last.constant))
         if node.operator == "+":
             return _concatenated(operands)
         if node.operator in ("|", "&"):
@@ -314,6 +318,10 @@ class Evaluator(Walk):
         return UNKNOWN
 
     def _block(self, node: ir.Block) -> Meaning:
+        match node:
+            case ir.Block(body=[ir.Member() as error], result=ir.Constant(value=True)):
+                # An error that is sure to be there, and that may be one of the framework's refusals.
+                return replace(constant(True), verdict=self.evaluate(error).verdict)
         self.execute(node.body)
         return self.evaluate(node.result)
 
@@ -344,6 +352,10 @@ class Evaluator(Walk):
         ir.Block: _block,
         ir.Opaque: _opaque,
     }
+
+
+def _is_closure(node: ir.Expression) -> bool:
+    return isinstance(node, ir.Closure)
 
 
 def _concatenated(parts: list[Meaning]) -> Meaning:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec.structs import replace
 
-from domains.security.surface.checks import NOTHING_PROVED, Checks, Proof
+from domains.security.surface.checks import GUARDING, NOTHING_PROVED, Checks, Proof, proves
 from domains.security.surface.trace import (
     Action,
     Caching,
@@ -37,6 +39,7 @@ from domains.security.surface.walk.meanings import (
 from domains.security.surface.walk.state import Arguments, Walk
 
 _MARKS = frozenset({"throttle", "csrf-protection", "csrf-exempt", "public", "checks-file"})
+_KEY_WORDS = re.compile(r"^(?:(?:ctx|context|key)_)+|(?:_(?:ctx|context|key|type))+$")
 
 
 def call(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> Meaning:
@@ -103,10 +106,10 @@ def _known(
     if "sends" in sorts and (positions or owner.name == RESPONSE):
         return _respond(walk, sorts, name, arguments)
     if "carries" in sorts and len(positions) > 1:
-        leave(walk, f"{REQUEST}.{_key_of(positions[-2])}", positions[-1])
+        leave(walk, f"{REQUEST}.{_key_of(walk, positions[-2])}", positions[-1])
         return Meaning(REQUEST)
     if "gets" in sorts and owner.name == REQUEST and walk.is_typed and positions:
-        return members.read(walk, owner, _key_of(first))
+        return members.read(walk, owner, _key_of(walk, first))
     if (
         "gets" in sorts
         and not owner.query
@@ -163,11 +166,17 @@ def _known(
         return conditions.membership(walk, first, owner)
     if "starts" in sorts and owner.text and all(each.text for each in first.items()):
         return constant(owner.text.startswith(tuple(each.text or "" for each in first.items())))
+    if sorts & {"starts-text", "ends-text"} and first.text and (part := positions[-1].text):
+        has_part = first.text.startswith(part) if "starts-text" in sorts else first.text.endswith(part)
+        return conditions.settled_test(walk, first, has_part)
     return _identity(walk, sorts, owner, name, arguments) or _effect(walk, sorts, owner, name, arguments)
 
 
-def _key_of(key: Meaning) -> str:
-    return key.text or key.name.rpartition(".")[2] or str(key.constant)
+def _key_of(walk: Walk, key: Meaning) -> str:
+    """What a value is kept under on the request: a text, of whatever type, or a constant's name."""
+    texts = [each.text for each in (key, *key.arguments[:1]) if each.text]
+    name = texts[0] if texts else key.name.rpartition(".")[2] or str(key.constant)
+    return _KEY_WORDS.sub("", members.spelt(name)) or name if walk.is_typed else name
 
 
 def leave(walk: Walk, name: str, value: Meaning) -> None:
@@ -180,7 +189,19 @@ def leave(walk: Walk, name: str, value: Meaning) -> None:
         for origin in value.origins:
             queries.note_stated_identity(walk, origin)
         value = members.caller(walk, "")
-    walk.carry(name, value)
+    elif walk.is_typed and _is_callers_role(walk, key, value):
+        value = members.caller(walk, "", "role")
+    elif value.constant is True and walk.is_typed:
+        # A flag is set only on the paths that get here, so to find it set shows what they have proved.
+        value = Meaning(if_true=frozenset([each for each in walk.proved if each.proof in GUARDING]))
+    if "session" not in walk.vocabulary.of_name(name) or not walk.is_typed:
+        walk.carry(name, value)
+
+
+def _is_callers_role(walk: Walk, key: str, value: Meaning) -> bool:
+    """A stored role that is left by a guard which has found out who the caller is."""
+    is_role = not walk.vocabulary.of_word(key).isdisjoint(("role", "privileged"))
+    return is_role and comes_from(value.origins, Source.RECORD) and proves(walk.proved, Proof.AUTHENTICATED)
 
 
 def _looked_up(walk: Walk, owner: Meaning, key: str, defaults: list[Meaning]) -> Meaning:
@@ -214,6 +235,9 @@ def _identity(
         return Meaning(
             origins=altered(origins), if_true=if_true, if_false=NOTHING_PROVED if is_by_name else if_false
         )
+    if "gives-login" in sorts:
+        login = [members.given("header", "username"), members.given("header", "password"), UNKNOWN]
+        return holding({"%results": holding(dict(enumerate(login)))})
     if "verifies" in sorts:
         channel = conditions.credential_channel(origins)
         # Where failure is a result and not an exception, nothing is proved until that is looked at.
@@ -296,6 +320,8 @@ def _unknown(walk: Walk, words: frozenset[str], owner: Meaning, name: str, argum
         return replace(result, truth=True)
     if owner.name == STORE and "draft" in words and arguments.positions:
         return queries.draft(walk, owner, arguments)
+    if owner.name == SESSION and walk.is_typed and not given and words & {"identity", "role"}:
+        return members.read(walk, owner, name.rpartition(".")[2])
     if owner.name == SESSION or not origins:
         return result
     if "permission" in words and "question" in words and comes_from(origins, Source.CALLER):

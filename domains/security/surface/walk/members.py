@@ -95,10 +95,14 @@ def recognised(walk: Walk, value: Meaning) -> Meaning:
             return given(sort, site=walk.site)
     if "caller" in sorts or "cookie-caller" in sorts:
         return _used(walk, caller(walk, "cookie" if "cookie-caller" in sorts else ""))
+    if "refusals" in sorts:
+        return replace(value, verdict=walk.checks(Proof.REFUSED, Proof.DENIED), truth=True)
     if "setting" in sorts:
         return Meaning(value.name, frozenset([Origin(Source.SETTING)]))
     if "method" in sorts and walk.method:
         return constant(walk.method)
+    if "method" in sorts and walk.is_typed:
+        walk.mark("asks-method")
     if "location" in sorts:
         walk.mark("location")
         return constant(walk.route) if walk.route else value

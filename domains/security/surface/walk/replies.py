@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from domains.security.surface.checks import NOTHING_PROVED, Checks, Proof
+from domains.security.surface.checks import NOTHING_PROVED, Checks, Proof, proves
 from domains.security.surface.trace import Message, Origin, Reply, Source
 from domains.security.surface.walk.meanings import Meaning
 from domains.security.surface.walk.state import Arguments, Walk
@@ -30,7 +30,8 @@ def verdict_of(walk: Walk, name: str, arguments: Arguments, raised: bool = False
         targets += [each.text or "" for given in arguments.all for each in given.arguments]
         targets += [given.name.rpartition(".")[2] for given in arguments.all]
         is_to_login = any("login" in walk.vocabulary.of_word(target) for target in targets)
-        return _verdict(walk, denies=True) if is_to_login else NOTHING_PROVED
+        is_for_stranger = walk.is_typed and not walk.in_handler and proves(walk.proved, Proof.ANONYMOUS)
+        return _verdict(walk, denies=True) if is_to_login or is_for_stranger else NOTHING_PROVED
     if "denial" in words or "refusal" in words or raised:
         said = {sort for given in arguments.all if given.text for sort in walk.vocabulary.of_word(given.text)}
         return _verdict(walk, denies="denial" in words | said)
@@ -64,6 +65,8 @@ def verdict_of_result(walk: Walk, value: Meaning) -> Checks:
     """A handler may return a body and a status as a pair, or an object that has a status."""
     parts = [part for key in (1, *_STATUS_OPTIONS) if (part := value.field(key))]
     first = value.field(0)
+    if results := value.field("%results"):
+        parts += [each for each in results.items() if each.name.rpartition(".")[2].startswith("Status")]
     verdicts = (verdict_of_status(walk, part) for part in parts)
     return value.verdict or next(filter(None, verdicts), first.verdict if first else NOTHING_PROVED)
 

@@ -134,9 +134,8 @@ def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
     before, outer_passes, walk.passes = walk.proved, walk.passes, []
     was_located, gates = walk.trace.marks.pop("location", None), len(walk.trace.gates)
     function = guard.routines[0].innermost.function
-    if function and (
-        _returns_function(walk.globals.body_of(function)) or _parameter_sorts(walk, function) == [{"next"}]
-    ):
+    takes_next = function and ["next" in sorts for sorts in _parameter_sorts(walk, function)] == [True]
+    if function and (takes_next or _returns_function(walk.globals.body_of(function))):
         guard = calls.settled(walk, walk.call(guard, Arguments([_NEXT], {})))
         function = guard.routines[0].function if guard.routines else None
     arguments = _guard_arguments(walk, function.function if function else None, is_question)
@@ -156,6 +155,7 @@ def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
         walk.note_lapse(Fault.NOT_FINAL, on_all(each for each in passes if not proves(each, Proof.DENIED)))
     # A guard that looks at the path lets the public ones by, and holds for the rest.
     is_selective = "location" in walk.trace.marks and len(walk.trace.gates) > gates
+    is_selective &= "settles-path" not in walk.trace.marks
     gained: Checks = frozenset().union(*passes) if is_selective else on_all(passes)
     walk.proved = before | {check for check in gained if check.proof in _LASTING}
     walk.passes, walk.is_live = outer_passes, True
@@ -174,7 +174,7 @@ def _parameter_sorts(walk: Walk, function: FunctionRef) -> list[frozenset[str]]:
         return []
     types = [each.annotation for each in function.function.parameters[bool(function.function.receiver) :]]
     return [
-        walk.vocabulary.of_name(walk.globals.type_name(function.path, each)) - {"casts"} for each in types
+        walk.vocabulary.of_name(walk.globals.type_name(function.path, each)) for each in types
     ]
 
 

@@ -5,14 +5,27 @@ from __future__ import annotations
 import re
 
 from contract.code import ir
-from domains.security.surface.walk import conditions, members, queries
+from domains.security.surface.checks import NOTHING_PROVED, Checks
+from domains.security.surface.trace import Origin, Source, inputs_in
+from domains.security.surface.walk import conditions, members, queries, replies
 from domains.security.surface.walk.globals import class_of
-from domains.security.surface.walk.meanings import UNKNOWN, Meaning, Scope
+from domains.security.surface.walk.meanings import (
+    RESPONSE,
+    UNKNOWN,
+    Meaning,
+    Routine,
+    Scope,
+    altered,
+    origins_of,
+)
 from domains.security.surface.walk.state import Arguments, Walk
 from domains.security.taint.referents import Instance
 from domains.security.taint.values import Value
 
 _ACCESSOR = re.compile(r"(get|is|set)([A-Z]\w*)")
+_MOST_IMPLEMENTATIONS = 4
+_DIGEST = "%digest"
+_KEYLESS = Origin(Source.KEYLESS_DIGEST, intact=False)
 
 
 def declared(walk: Walk, annotation: ir.Expression | None) -> Meaning | None:
@@ -27,12 +40,37 @@ def declared(walk: Walk, annotation: ir.Expression | None) -> Meaning | None:
     return kind if kind.name.startswith("%") else None
 
 
-def result(whole: Meaning, position: Meaning, is_error: Meaning) -> Meaning:
+def implementations(walk: Walk, owner: Meaning, name: str) -> tuple[Routine, ...]:
+    """The methods that a call through an interface may run, if they are few. Stand-ins do not count."""
+    own = owner.code and class_of(owner.code)
+    if not own or not any(name in each.definition.requires for each in walk.globals.ancestors(own)):
+        return ()
+    heirs = [
+        Meaning(heir.definition.name, owner.origins, code=Value(referents=(Instance(heir, exact=True),)))
+        for heir in walk.engine.classes.overrides(own, name, _MOST_IMPLEMENTATIONS)
+        if "stand-in" not in walk.vocabulary.of_word(heir.definition.name)
+    ]
+    return tuple([routine for heir in heirs for routine in members.read(walk, heir, name).routines])
+
+
+def verdict_of_helper(walk: Walk, helper: ir.Function, arguments: Arguments) -> Checks:
+    """A team's way to reply may keep the status in an object. Its name or its arguments still tell."""
+    words = walk.vocabulary.of_word(helper.name)
+    if "question" in words or not any(each.name == RESPONSE or each.fields for each in arguments.all):
+        return NOTHING_PROVED
+    for status in arguments.all:
+        if status.name.rpartition(".")[2].startswith("Status"):
+            return replies.verdict_of_status(walk, status)
+    is_reply = arguments.positions and arguments.positions[0].name == RESPONSE
+    return replies.verdict_of(walk, helper.name, arguments) if is_reply else NOTHING_PROVED
+
+
+def result(whole: Meaning, position: Meaning, is_error: bool) -> Meaning:
     """One of a call's several results. A library's first is its value, and the rest say if there is one."""
     assert isinstance(position.constant, int)
     if results := whole.field("%results"):
         return results.field(position.constant) or UNKNOWN
-    if is_error.constant:
+    if is_error:
         return as_error(whole)
     return conditions.truth_of(whole) if position.constant else whole
 
@@ -44,13 +82,30 @@ def as_error(value: Meaning) -> Meaning:
 
 def fill(walk: Walk, node: ir.Call, sorts: frozenset[str], data: Meaning) -> Meaning:
     """Put what a call has read into the variables that it was handed."""
-    for target in node.arguments if "fills-all" in sorts else node.arguments[:1]:
+    only = int("fills-second" in sorts)
+    for target in node.arguments if "fills-all" in sorts else node.arguments[only : only + 1]:
         if isinstance(target, ir.Name) and (scope := walk.scope.holding(target.name)):
             is_one_column = len(node.arguments) > 1 and "fills-all" in sorts
             scope.variables[target.name] = members.read(walk, data, target.name) if is_one_column else data
         elif isinstance(target, ir.Member) and isinstance(target.owner, ir.Name):
             walk.scope.variables[target.owner.name] = data
     return data
+
+
+def digest(walk: Walk, node: ir.Call, sorts: frozenset[str], owner: Meaning, arguments: Arguments) -> Meaning:
+    """Make a digest, or feed one. Whatever is not plainly the client's may be its key."""
+    origins = altered(origins_of([owner, *arguments.all]))
+    if "digests" in sorts:
+        origins |= {_KEYLESS}
+    if "fast-digest" in sorts:
+        origins |= {Origin(Source.FAST_DIGEST, site=walk.site)}
+    if any(each.subject or each.fields or not inputs_in(each.origins) for each in arguments.all):
+        origins -= {_KEYLESS}
+    made = Meaning(_DIGEST, origins)
+    match node.callee:
+        case ir.Member(owner=ir.Name(name=name)) if scope := walk.scope.holding(name):
+            scope.variables[name] = made
+    return made
 
 
 def accessor(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> Meaning | None:

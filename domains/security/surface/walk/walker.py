@@ -101,6 +101,9 @@ class Walker(Evaluator):
         elif owner.is_in_memory:
             memory.store(self, owner, key, value)
         elif isinstance(place, ir.Name) and (scope := self.scope.holding(place.name)):
+            is_known = self.is_typed and not self.in_handler and proves(self.proved, Proof.AUTHENTICATED)
+            if is_known and "principal" in self.vocabulary.of_word(key.text or ""):
+                value = members.caller(self, "")
             fields = {**(owner.fields or {}), key.text or -1: value}
             scope.variables[place.name] = replace(
                 owner, origins=owner.origins | holding(fields).origins, fields=fields
@@ -156,7 +159,10 @@ class Walker(Evaluator):
                 self.trace.gates.append(test.proofs(not outcome))
                 if self.guard and not self.in_handler and proves(on_all(ways_out), Proof.ANONYMOUS):
                     self.trace.partial_guards.add(self.guard)
-            if self.is_live:
+            if self.is_live and not self.in_handler and proves(self.proved - start.proved, Proof.ABORTED):
+                # Nothing that follows can let the request through, so this path is as good as ended.
+                self.scope.exits.append((self.proved, UNKNOWN))
+            elif self.is_live:
                 endings[outcome] = _Ending(self.proved, self.scope.variables)
         if denied_on in endings and (not denied_on) in endings and not (node.then and node.otherwise):
             self.proved = start.proved
@@ -211,7 +217,7 @@ class Walker(Evaluator):
                 for each in endings
                 if name in each.variables
             ]
-            first[name] = join(paths)
+            first[name] = conditions.join_identities(self, paths)
 
     def _loop(self, node: ir.While | ir.ForEach) -> None:
         """One pass shows what a loop does. What it proves may not hold if it makes none."""
