@@ -173,9 +173,7 @@ def _parameter_sorts(walk: Walk, function: FunctionRef) -> list[frozenset[str]]:
     if not walk.engine.unit(function.path)[1].is_typed:
         return []
     types = [each.annotation for each in function.function.parameters[bool(function.function.receiver) :]]
-    return [
-        walk.vocabulary.of_name(walk.globals.type_name(function.path, each)) for each in types
-    ]
+    return [walk.vocabulary.of_name(walk.globals.type_name(function.path, each)) for each in types]
 
 
 def _note_wrong_answer(walk: Walk, passes: list[Checks]) -> None:
