@@ -84,21 +84,25 @@ def validate(
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomli.loads(read_text(path))
+        # Strictly, since a name that is misread matches nothing, and some of these files are written back.
+        return tomli.loads(read_text(path, errors="strict"))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ConfigurationError(f"{path}:{line}: not UTF-8, as TOML must be; save it as UTF-8") from None
     except tomli.TOMLDecodeError as error:
         raise ConfigurationError(f"{path}: not valid TOML: {error}; mend the syntax there") from None
     except (RecursionError, ValueError):
         raise ConfigurationError(f"{path}: a value is too long or too deeply nested; simplify it") from None
 
 
-def read_text(path: Path, limit: int = MAX_DATA_BYTES) -> str:
+def read_text(path: Path, limit: int = MAX_DATA_BYTES, *, errors: str = "replace") -> str:
     try:
         if not path.is_file():
             problem = "not a regular file" if path.exists() else "no such file"
             raise ConfigurationError(f"{path}: {problem}; check the path")
         if path.stat().st_size > limit:
             raise ConfigurationError(f"{path}: larger than {limit // 10**6} MB; split it")
-        return decode(path.read_bytes())
+        return decode(path.read_bytes(), errors=errors)
     except OSError as error:
         raise ConfigurationError(f"{path}: {error.strerror}; make it readable") from None
 
@@ -139,6 +143,8 @@ def _explain(problem: ErrorDetails, model: type[BaseModel]) -> str:
         return f"unknown key; {suggest(str(key), _keys_under(model, parents))}"
     if kind == "missing":
         return "missing; add this key"
+    if kind == "string_too_short":
+        return "empty; fill it in"
     if kind == "value_error":
         return problem["msg"].removeprefix("Value error, ")
     expected = _EXPECTED_IN_TOML.get(kind) or problem["msg"].removeprefix("Input ")

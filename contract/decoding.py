@@ -7,7 +7,7 @@ import tokenize
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-def decode(data: bytes, language: str | None = None) -> str:
+def decode(data: bytes, language: str | None = None, *, errors: str = "replace") -> str:
     """Decode as the language would, and end every line with a line feed.
 
     Raises `SyntaxError`, `LookupError` or `UnicodeError` if Python itself would refuse the coding line.
@@ -18,4 +18,4 @@ def decode(data: bytes, language: str | None = None) -> str:
         encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
     else:
         encoding = "utf-8-sig"
-    return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read()
+    return io.TextIOWrapper(io.BytesIO(data), encoding, errors=errors).read()

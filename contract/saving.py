@@ -31,6 +31,13 @@ def save(path: Path, text: str, *, executable: bool = False) -> None:
             partial.unlink(missing_ok=True)
 
 
+def save_edited(path: Path, text: str) -> None:
+    """Keeps Windows' line ends where the file has them, so that a diff shows only the edit."""
+    with _explaining(path):
+        has_crlf = path.exists() and b"\r\n" in path.read_bytes()
+    save(path, text.replace("\n", "\r\n") if has_crlf else text)
+
+
 def remove_partials(path: Path) -> None:
     """Those that a killed `save` left behind. Only for one whose turn it is."""
     for partial in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}"):

@@ -1,4 +1,4 @@
-"""Seeded damage to the files of the corpus, as an editor in mid-keystroke or a bad merge would leave them."""
+"""Seeded damage to the corpus's files and a team's own, as half an edit or a bad merge would leave them."""
 
 import random
 import re
@@ -6,8 +6,10 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
+from contract.errors import ConfigurationError
 from contract.scan.options import Options
 from contract.scan.run import scan_folder
+from tests.team_files import NAMES, read_team_project, team_files, write_team_project
 
 CORPUS = Path(__file__).parents[1] / "domains/security/corpus"
 FILES_OF_EACH_KIND = 4
@@ -53,6 +55,26 @@ def write_damaged_project(root, seed):
 
 
 def crashes(root):
-    coverage = scan_folder(root, Options(jobs=1)).report.manifest.coverage
+    return _crashes_in(scan_folder(root, Options(jobs=1)).report)
+
+
+def crashes_on_team_files(root, seed):
+    """Damages each file in turn, and leaves the first that is neither read nor refused with a reason."""
+    chance = random.Random(seed)
+    for name in NAMES:
+        write_team_project(root, team_files() | {name: damaged(team_files()[name], chance)})
+        try:
+            found = _crashes_in(read_team_project(root)[0])
+        except ConfigurationError:
+            found = []
+        except Exception as error:  # noqa: BLE001 - This is what is looked for.
+            found = [repr(error)]
+        if found:
+            return [f"{name}: {crash}" for crash in found]
+    return []
+
+
+def _crashes_in(report):
+    coverage = report.manifest.coverage
     failures = [f"{gap.subject}: {gap.reason}" for gap in coverage.gaps if gap.kind == "failed-detector"]
     return failures + [f"{skip.path}: {skip.reason}" for skip in coverage.skips if "Error" in skip.reason]

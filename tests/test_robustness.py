@@ -10,8 +10,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from contract.errors import ConfigurationError
 from tests.conftest import GATE
-from tests.damage import crashes, write_damaged_project
+from tests.damage import crashes, crashes_on_team_files, write_damaged_project
+from tests.team_files import NAMES, read_team_project, team_files, write_team_project
 
 ROUTE = "require('express')().get('/', (req, res) => {\n  const x = req.query.x;\n  %s\n});\n"
 needs_full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
@@ -47,6 +49,60 @@ def test_source_gives_the_same_findings_however_it_was_saved(shop, encoding, lin
 
     assert places(shop.write({name: text.encode(encoding) for name, text in saved.items()})) == clean
     assert len(clean) == 2
+
+
+@pytest.mark.parametrize(
+    ("encoding", "line_end", "space"),
+    [("utf-8", "\n", " "), ("utf-8-sig", "\r\n", "\t"), ("utf-16", "\r\n", " ")],
+)
+def test_a_teams_files_mean_the_same_however_they_were_saved(tmp_path, encoding, line_end, space):
+    saved = {
+        name: text.replace(" = ", f"{space}={space}").replace("\n", line_end).encode(encoding)
+        for name, text in team_files().items()
+    }
+    write_team_project(tmp_path, saved)
+    report, plan = read_team_project(tmp_path)
+    assert [(each.place.path, each.symbol, each.severity) for each in report.findings] == [
+        ("café.py", "by_kind", 2)
+    ]
+    assert {each.excuse.kind for each in report.suppressed} == {"baseline", "accepted", "false-positive"}
+    assert [task.writes for task in plan.tasks] == [("café.py",), ("café.py",)]
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name.endswith(".toml")])
+def test_toml_in_a_legacy_encoding_is_refused_and_not_misread(tmp_path, name):
+    write_team_project(tmp_path, team_files() | {name: f"\n# Zoë\n{team_files()[name]}".encode("cp1252")})
+    with pytest.raises(ConfigurationError, match=f"{name}:2: not UTF-8"):
+        read_team_project(tmp_path)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_teams_file_past_its_limit_is_refused_unread(tmp_path, name):
+    write_team_project(tmp_path, team_files())
+    megabytes = 20 if "baseline" in name else 5
+    os.truncate(tmp_path / name, megabytes * 10**6 + 1)
+    with pytest.raises(ConfigurationError, match=f"{name}: larger than {megabytes} MB"):
+        read_team_project(tmp_path)
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if not name.endswith(".csv")])
+def test_a_teams_file_that_nests_without_end_is_refused(tmp_path, name):
+    nest = "[" * 100_000 + "]" * 100_000
+    text = f"deep = {nest}\n" if name.endswith(".toml") else f'{team_files()[name]}{{"format": {nest}}}\n'
+    write_team_project(tmp_path, team_files() | {name: text})
+    with pytest.raises(ConfigurationError, match=name):
+        read_team_project(tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_teams_damaged_files_are_read_or_refused(tmp_path, seed):
+    assert crashes_on_team_files(tmp_path, seed) == []
+
+
+def test_a_line_of_megabytes_hides_nothing(shop):
+    padding = "x = '" + "a" * 2_000_000 + "'; "
+    shop.write({"app.py": shop.UNGUARDED.replace("ping(request", f"{padding}ping(request")})
+    assert shop.flawed_files() == ["tools.py"]
 
 
 @pytest.mark.parametrize("seed", range(2))

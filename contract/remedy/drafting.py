@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 import tomlkit
+from tomlkit.items import InlineTable
 
 from contract.code.program import Program, load_program
 from contract.finding import Finding, Place
@@ -139,6 +140,12 @@ def to_toml(plan: Plan) -> str:
         if "\n" in task.outcome:
             table["outcome"] = tomlkit.string(task.outcome, multiline=True)
         table["findings"] = tomlkit.array().multiline(True)
-        table["findings"].extend(written["findings"])
+        table["findings"].extend(map(_inline, written["findings"]))
         tasks.append(table | {"context": written.get("context", [])})
     return f"# {_HEADING}\n" + tomlkit.dumps({"version": 1, "title": plan.title} | data | {"tasks": tasks})
+
+
+def _inline(entries: dict[str, str]) -> InlineTable:
+    table = tomlkit.inline_table()
+    table.update(entries)
+    return table

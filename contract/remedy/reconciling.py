@@ -12,7 +12,7 @@ from contract.remedy.job import Job
 from contract.remedy.plan import Migration, Plan
 from contract.remedy.record import Progress, Record
 from contract.reports.inert import code, code_block, prose
-from contract.saving import save
+from contract.saving import save, save_edited
 
 
 def open_migrations(plan: Plan, record: Record) -> list[Migration]:
@@ -39,7 +39,7 @@ def reconcile(job: Job, plan: Plan, record: Record) -> None:
     except (TOMLKitError, AttributeError, TypeError) as error:
         raise ConfigurationError(f"{job.plan_file}: broken during the run: {error}; mend it") from None
     if (updated := document.as_string()) != text:
-        save(job.plan_file, updated)
+        save_edited(job.plan_file, updated)
     # Or the notes would be written wherever a link leads.
     if job.notes_file.is_symlink():
         job.notes_file.unlink()

@@ -9,7 +9,7 @@ from contract.console import emit, to_json
 from contract.errors import ExitCode
 from contract.reports.formats import ListingFormat
 from contract.reports.page import printable
-from contract.saving import save
+from contract.saving import save_edited
 from contract.scan.options import Options
 from contract.scan.pairing import Mark, pair
 from contract.scan.run import ScanResult
@@ -29,7 +29,7 @@ class Update:
 def write_baseline(path: Path, options: Options, form: ListingFormat, *, prune: bool) -> ExitCode:
     result = scan_with_progress([path], replace(options, use_baseline=False))
     update = plan_baseline(result, prune=prune)
-    save(result.project.root / BASELINE, render_baseline(update.marks))
+    save_edited(result.project.root / BASELINE, render_baseline(update.marks))
     if form == ListingFormat.JSON:
         figures = {"added": update.added, "removed": update.removed, "gaps": update.gaps}
         emit(to_json({"file": BASELINE, "entries": len(update.marks), **figures}))

@@ -12,7 +12,7 @@ from contract.datafiles import read_text
 from contract.errors import ConfigurationError
 from contract.finding import Finding
 from contract.project import Project
-from contract.saving import save, taking_turns
+from contract.saving import save_edited, taking_turns
 from contract.scan.pairing import pair
 from contract.scan.run import ScanResult
 from contract.suppressions.decisions import TRIAGE, Decision
@@ -78,5 +78,5 @@ def _edit(project: Project, file: Path, removed: Collection[str], added: dict[st
         )
         entries.insert(sum(other["finding"] < decision.finding for other in entries), entry)
     if is_changed := document.as_string() != before:
-        save(file, document.as_string())
+        save_edited(file, document.as_string())
     return is_changed

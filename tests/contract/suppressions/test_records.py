@@ -123,6 +123,13 @@ def test_later_decision_replaces_the_earlier_and_keeps_the_ledgers_comments(proj
     assert tomllib.loads((project.root / TRIAGE).read_text()) == {"version": 1}
 
 
+def test_decision_keeps_the_line_ends_of_a_file_from_windows(project):
+    decide(project.write({"a.py": project.FLAWED, TRIAGE: "version = 1\r\n# Zoë\r\n".encode()}), "--accept")
+    saved = (project.root / TRIAGE).read_bytes().decode()
+    assert "# Zoë\r\n" in saved
+    assert saved.count("\n") == saved.count("\r\n") > 2
+
+
 def test_decision_expires(project):
     assert (
         decide(project.write({"app.py": project.FLAWED}), "--accept", "--expires=2999-01-01").findings() == []

@@ -13,7 +13,7 @@ from contract.datafiles import DataModel, load_json, read_text
 from contract.errors import ConfigurationError
 from contract.installation import INSTALLATION
 from contract.project import Project
-from contract.saving import remove_partials, save, taking_turns
+from contract.saving import remove_partials, save, save_edited, taking_turns
 from domains.security.benchers.evolve.edits import Edit, Value, apply, value_at
 from domains.security.benchers.evolve.journal import Journal, Outcome, Round
 from domains.security.benchers.evolve.signals import Signals
@@ -60,8 +60,7 @@ class Store:
         self.note(entry.model_copy(update={"outcome": Outcome.WRITING}))
         self.ledger = apply(self.ledger, entry.edits)
         if not self._dry_run:
-            has_crlf = self.ledger_path.exists() and b"\r\n" in self.ledger_path.read_bytes()
-            save(self.ledger_path, self.ledger.replace("\n", "\r\n") if has_crlf else self.ledger)
+            save_edited(self.ledger_path, self.ledger)
         return self.note(entry)
 
     def _read_ledger(self) -> str:

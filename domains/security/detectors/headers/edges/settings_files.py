@@ -2,12 +2,12 @@
 
 import posixpath
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 import msgspec
 import pyjson5
+import tomli
 
 from contract.finding import Place
 from contract.lines import Lines
@@ -39,8 +39,8 @@ def placed_headers(target: Target, path: str, rows: Iterable[tuple[str, str, str
 def load_settings(target: Target, path: str, model: type[Settings]) -> Settings:
     text = target.text(path)
     try:
-        return msgspec.convert(tomllib.loads(text) if path.endswith(".toml") else pyjson5.loads(text), model)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        return msgspec.convert(tomli.loads(text) if path.endswith(".toml") else pyjson5.loads(text), model)
+    except (tomli.TOMLDecodeError, msgspec.ValidationError) as error:
         raise MalformedError(str(error)) from None
     except (pyjson5.Json5Exception, RecursionError):
         raise MalformedError("its syntax is wrong, or it nests too deeply") from None
