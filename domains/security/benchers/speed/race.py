@@ -6,7 +6,10 @@ import random
 import shutil
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 from contract.errors import ConfigurationError, ExitCode
@@ -17,17 +20,11 @@ from contract.scan.run import Report
 from contract.scan.workers import default_jobs
 from contract.selection.scope import Scope, existing
 from contract.target import SourceFile, no_progress
+from domains.security.benchers.speed.edits import add_line, is_editable
 from domains.security.benchers.speed.peers import Peer, find_peers
 from domains.security.benchers.speed.results import Race, Timing
 from domains.security.benchers.speed.stopwatch import Reading, time_command
 from domains.security.detectors.deps.advisories.database import stored_folder
-
-_SCRIPT_FUNCTION = "\nfunction {name}(value) {{\n  return value;\n}}\n"
-_ADDED_FUNCTION = {
-    "python": "\n\ndef {name}(value):\n    return value\n",
-    "javascript": _SCRIPT_FUNCTION,
-    "typescript": _SCRIPT_FUNCTION,
-}
 
 
 def run_race(
@@ -67,21 +64,28 @@ def _after_edits(
     track: "_Track", peers: Sequence[Peer], files: Sequence[SourceFile], edits: int
 ) -> Iterator[Timing]:
     """The gate answers for the whole project, and a peer for the edited file alone."""
-    editable = [f for f in files if f.language in _ADDED_FUNCTION and f.role == "source" and f.size]
-    if not edits or not editable:
+    shuffled = random.Random(0).sample(files, len(files))
+    edited = list(islice((file for file in shuffled if is_editable(track.copy, file)), edits))
+    if not edited:
         return
     runs: dict[str, list[Reading]] = defaultdict(list)
     track.hook("SessionStart")
-    for file in random.Random(0).sample(editable, min(edits, len(editable))):
-        track.add_function(file, "added_before_scan")
-        runs["scan --since"].append(track.scan("--since=HEAD")[0])
-        track.add_function(file, "added_before_hook")
-        runs["hook"].append(track.hook("PostToolUse"))
-        for peer in peers:
-            if run := track.peer(peer, f"./{file.path}"):
-                runs[peer.name].append(run)
+    with ExitStack() as cleanup:
+        tools: dict[str, Callable[[], Reading]] = {
+            "scan --since": lambda: track.scan("--since=HEAD")[0],
+            "hook": lambda: track.hook("PostToolUse"),
+        }
+        if call := track.serve(cleanup):
+            tools["mcp"] = call
+        for file in edited:
+            for tool, answer in tools.items():
+                add_line(track.copy, file, f"before {tool}")
+                runs[tool].append(answer())
+            for peer in peers:
+                if run := track.peer(peer, f"./{file.path}"):
+                    runs[peer.name].append(run)
     theirs = [Timing.of("edit", peer.name, runs[peer.name]) for peer in peers if runs[peer.name]]
-    yield from (Timing.of("edit", tool, runs[tool], theirs) for tool in ("scan --since", "hook"))
+    yield from (Timing.of("edit", tool, runs[tool], theirs) for tool in tools)
     yield from theirs
 
 
@@ -89,7 +93,7 @@ class _Track:
     """A committed copy of the project, and a cache that starts empty."""
 
     def __init__(self, scratch: Path, skip: Sequence[str], absent: dict[str, str]) -> None:
-        self._copy, self._cache, self._report = scratch / "project", scratch / "cache", scratch / "report"
+        self.copy, self._cache, self._report = scratch / "project", scratch / "cache", scratch / "report"
         self._flags = [f"--skip={name}" for name in skip]
         self._absent = absent
         # Semgrep would take its rules, and a login, from the environment.
@@ -101,10 +105,10 @@ class _Track:
 
     def lay_out(self, root: Path, files: Sequence[SourceFile]) -> None:
         for file in files:
-            (self._copy / file.path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(root / file.path, self._copy / file.path, follow_symlinks=False)
-        (self._copy / ".git").mkdir()
-        git = Repository(find_git() or "git", self._copy)
+            (self.copy / file.path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(root / file.path, self.copy / file.path, follow_symlinks=False)
+        (self.copy / ".git").mkdir()
+        git = Repository(find_git() or "git", self.copy)
         git.run("--git-dir=.git", "init", "--template=")
         git.run("add", "--all", "--force")
         author = ("-c", "user.name=audit-bench", "-c", "user.email=audit-bench@localhost")
@@ -113,9 +117,16 @@ class _Track:
         if (advisories := stored_folder()).is_dir():
             (self._cache / advisories.name).symlink_to(advisories.absolute())
 
-    def add_function(self, file: SourceFile, name: str) -> None:
-        with (self._copy / file.path).open("a", encoding="utf-8") as stream:
-            stream.write(_ADDED_FUNCTION[file.language or ""].format(name=name))
+    def serve(self, cleanup: ExitStack) -> Callable[[], Reading] | None:
+        """A server that has answered once."""
+        if find_spec("mcp") is None:
+            self._absent["mcp"] = "install the extra audit-platform[mcp]"
+            return None
+        from domains.security.benchers.speed.serving import serving
+
+        call = cleanup.enter_context(serving(self._command("mcp"), self.copy, self._environment))
+        call()
+        return call
 
     def scan(self, *arguments: str) -> tuple[Reading, Report]:
         self._report.unlink(missing_ok=True)
@@ -134,16 +145,18 @@ class _Track:
     def peer(self, peer: Peer, target: str) -> Reading | None:
         """A peer that fails is not timed: failing is quick. To all of them, exit 1 means findings."""
         self._report.unlink(missing_ok=True)
-        run = time_command(peer.command(target, self._report), self._copy, self._environment)
+        run = time_command(peer.command(target, self._report), self.copy, self._environment)
         if run.exit_code in (0, 1) and self._report.exists():
             return run
         self._absent[peer.name] = f"it failed on {target}: {_last_words(run)}"
         return None
 
     def _gate(self, *arguments: str, stdin: str = "") -> Reading:
+        return time_command(self._command(*arguments), self.copy, self._environment, stdin)
+
+    def _command(self, *arguments: str) -> list[str]:
         # -P keeps the project's own modules off the path.
-        command = [sys.executable, "-P", "-c", "from gate import app; app()", *arguments, *self._flags]
-        return time_command(command, self._copy, self._environment, stdin)
+        return [sys.executable, "-P", "-c", "from gate import app; app()", *arguments, *self._flags]
 
 
 def _last_words(run: Reading) -> str:

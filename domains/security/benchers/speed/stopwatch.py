@@ -37,7 +37,7 @@ def time_command(
 
             def sample() -> None:
                 while not ended.wait(SECONDS_BETWEEN_SAMPLES):
-                    samples.append(_memory_of_tree(root))
+                    samples.append(memory_of_tree(root))
 
             threading.Thread(target=sample, daemon=True).start()
             try:
@@ -54,7 +54,7 @@ def _cpu_of_children() -> float:
     return times.children_user + times.children_system
 
 
-def _memory_of_tree(root: psutil.Process) -> int:
+def memory_of_tree(root: psutil.Process) -> int:
     """Where the system can tell, a page that forked workers share counts once."""
     total = 0
     with suppress(psutil.Error):

@@ -42,6 +42,7 @@ def test_the_gate_is_set_against_the_peers_that_work(shop, install):
         ("unchanged", "scan"),
         ("edit", "scan --since"),
         ("edit", "hook"),
+        ("edit", "mcp"),
         ("edit", "foxguard"),
     ]
     ours, theirs = timings["cold", "scan"], timings["cold", "foxguard"]
