@@ -130,7 +130,9 @@ class ObjectReader:
         assert batch.stdout
         with suppress(OSError, ValueError):
             os.write(batch.stdin.fileno(), f"{name}\n".encode())
-            _, _, stated = batch.stdout.readline().split()
+            stated = batch.stdout.readline().rpartition(b" ")[2]
+            if stated == b"missing\n":
+                raise GitError(f"the object {name} is missing")
             size = int(stated)
             content = batch.stdout.read(min(size, limit))
             if size > limit:

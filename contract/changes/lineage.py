@@ -10,7 +10,12 @@ from contract.scan.context import Comparison, Scan
 from contract.scan.manifest import Gap
 from contract.scan.pairing import Mark, pair
 from contract.selection.scope import is_under
+from contract.selection.snapshots import LOST
 from contract.target import Target
+
+_RESTORE = (
+    "Fetch it: git fetch --refetch --no-filter. If that brings nothing, git fsck tells what is damaged."
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,9 @@ def introduced(
 def weigh_gaps(scan: Scan, comparison: Comparison, gaps: Iterable[Gap], lineage: Lineage) -> Iterator[Gap]:
     """A gap that the base had too is listed, but holds up only a change that falls into it."""
     yield from comparison.gaps
+    gaps = list(gaps)
+    lost = {gap.subject: gap for gap in (*lineage.gaps, *gaps) if LOST in gap.reason}
+    yield from (gap.model_copy(update={"remedy": _RESTORE}) for gap in lost.values())
     changed = [scan.target.files[p] for p in comparison.changed if p in scan.target.files and p in scan.scope]
     inherited = {(gap.kind, gap.subject) for gap in lineage.gaps}
     is_touched: dict[GapKind, Callable[[str], bool]] = {
@@ -73,6 +81,8 @@ def weigh_gaps(scan: Scan, comparison: Comparison, gaps: Iterable[Gap], lineage:
         ),
     }
     for gap in gaps:
+        if gap.subject in lost:
+            continue
         if gap.waiver or gap.kind not in is_touched or is_touched[gap.kind](gap.subject):
             yield gap
         elif gap.kind != GapKind.NO_SOURCE:

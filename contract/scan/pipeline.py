@@ -104,9 +104,9 @@ def compare(scan: Scan, slots: Slots) -> None:
     # Where no file has changed, the base would only give the same outcomes again.
     first = detect if scan.comparison.changed else _recalling(slots[RUNS])
     earlier = run_stages((first, make_findings, sift, rate, compare, suppress), base)
-    has_gaps = scan.inventory.skips or any(run.outcome.skips for run in slots[RUNS])
-    gaps = list(unread_files(base, earlier[RUNS])) if has_gaps else []
-    slots[LINEAGE] = trace_lineage(scan, base, slots[FINDINGS], earlier[FINDINGS], gaps)
+    slots[LINEAGE] = trace_lineage(
+        scan, base, slots[FINDINGS], earlier[FINDINGS], list(unread_files(base, earlier[RUNS]))
+    )
 
 
 @stage(reads=[FINDINGS, RUNS, LINEAGE], writes=[FINDINGS, SUPPRESSIONS])

@@ -15,7 +15,7 @@ from contract.selection.listing import Listing, list_files, spelled_out
 from contract.selection.probes import Probe, probe_blobs, probe_files
 from contract.selection.roles import is_compiled, perl_test_folders, role_by_path
 from contract.selection.scope import Scope, is_under
-from contract.selection.snapshots import Snapshot
+from contract.selection.snapshots import LOST, Snapshot
 from contract.target import Role, SourceFile
 
 
@@ -84,8 +84,8 @@ def take_inventory(
         if role != "source" and path in earlier:
             role = "source" if earlier[path].role == "source" else role
         file = files[path] = SourceFile(path, probe.language, role, probe.size, probe.digest)
-        states.append(f"{path}\0{role}\0{probe.digest or probe.signature}")
-        if probe.problem and file.is_code and role == "source":
+        states.append(f"{path}\0{role}\0{probe.digest or probe.gist}")
+        if probe.problem and (file.is_code or probe.problem == LOST) and role == "source":
             skips.append(Skip(path, SkipKind.UNREADABLE, probe.problem))
     skips += _unfollowed(links, files, snapshot.resolve if snapshot else partial(_resolve, scope.root))
     digest = content_digest("\0".join(states).encode())

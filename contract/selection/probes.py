@@ -9,10 +9,11 @@ import msgspec
 
 from contract.decoding import UTF16_MARKS, decode
 from contract.errors import UnreadableFileError
+from contract.git import GitError
 from contract.scan.cache import Cache, content_digest
 from contract.selection.languages import language_of
 from contract.selection.roles import role_by_content, role_by_path
-from contract.selection.snapshots import Snapshot
+from contract.selection.snapshots import LOST, Snapshot
 from contract.target import MAX_FILE_BYTES, TOO_LARGE, Role, read_regular_file
 
 HEAD_BYTES = 65536
@@ -68,11 +69,14 @@ def probe_blobs(root: Path, snapshot: Snapshot, paths: Iterable[str], cache: Cac
         name = snapshot.blobs[path].name
         probe = known.get(name + path)
         if probe is None:
-            probe = known[name + path] = _probe(path, name, *snapshot.peek(path))
+            try:
+                probe = known[name + path] = _probe(path, name, *snapshot.peek(path))
+            except GitError:
+                probe = Probe(name, 0, role_by_path(path), language_of(path), gist=name, problem=LOST)
         probes[path] = probe
     if len(known) > remembered:
         if len(known) > BLOBS_KEPT_PER_FILE * len(probes):
-            known = {probe.signature + path: probe for path, probe in probes.items()}
+            known = {probe.signature + path: probe for path, probe in probes.items() if probe.problem != LOST}
         cache.put_many({key: msgspec.msgpack.encode(known)})
     return probes
 

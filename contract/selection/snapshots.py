@@ -13,6 +13,7 @@ from contract.git import GitError, ObjectReader, Repository
 from contract.target import MAX_FILE_BYTES, TOO_LARGE
 
 MAX_LINK_HOPS = 8
+LOST = "git's copy of it is missing or damaged"
 
 _LINK, _SUBMODULE = "120000", "160000"
 
@@ -39,7 +40,10 @@ class Snapshot(msgspec.Struct, frozen=True):
         )
 
     def read(self, path: str) -> bytes:
-        size, content = self.peek(path)
+        try:
+            size, content = self.peek(path)
+        except GitError:
+            raise UnreadableFileError(LOST) from None
         if size > MAX_FILE_BYTES:
             raise UnreadableFileError(TOO_LARGE)
         return content
@@ -55,7 +59,7 @@ class Snapshot(msgspec.Struct, frozen=True):
         for _ in range(MAX_LINK_HOPS):
             if path not in self.blobs or not self.blobs[path].is_link:
                 break
-            destination = os.fsdecode(self.read(path))
+            destination = os.fsdecode(self.peek(path)[1])
             path = posixpath.normpath(posixpath.join(posixpath.dirname(path), destination))
         return None if path.partition("/")[0] in ("", "..") else path
 

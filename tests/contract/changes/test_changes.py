@@ -210,11 +210,35 @@ def test_folder_outside_git_is_incomplete(project):
     assert project.write({"app.py": project.CLEAN}).scan("--staged").exit_code == 3
 
 
-def test_lost_object_is_incomplete(project):
-    name = project.commit({"app.py": project.CLEAN}).git("rev-parse", "HEAD:app.py").stdout.strip()
-    (project.root / ".git/objects" / name[:2] / name[2:]).unlink()
-    result = project.scan(SINCE_HEAD)
-    assert (result.exit_code, "missing or damaged" in " ".join(result.stdout.split())) == (3, True)
+@pytest.mark.parametrize("flag", [SINCE_HEAD, "--staged"])
+@pytest.mark.parametrize("is_known_to_cache", [False, True])
+def test_lost_object_costs_only_its_file(project, flag, is_known_to_cache):
+    project.commit({"lost.py": "size = 1", "app.py": project.CLEAN})
+    if is_known_to_cache:
+        project.scan(flag, "--only=headers")
+    name = project.git("rev-parse", "HEAD:lost.py").stdout.strip()
+    stored = project.root / ".git/objects" / name[:2] / name[2:]
+    aside = stored.rename(project.root / ".git/aside")
+
+    project.write({"lost.py": "size = 2"}).git("add", "--all")
+    report = project.report(flag, "--no-cache" if not is_known_to_cache else "--jobs=1")
+    [gap] = report["manifest"]["coverage"]["gaps"]
+    assert (report["verdict"]["exit_code"], gap["subject"]) == (3, "lost.py")
+    assert "git fetch --refetch" in gap["remedy"]
+
+    project.write({"app.py": project.FLAWED}).git("add", "--all")
+    assert project.flawed_files(flag) == ["app.py"]
+    aside.rename(stored)
+    assert not project.report(flag)["manifest"]["coverage"]["gaps"]
+
+
+def test_lost_configuration_leaves_no_policy_to_judge_by(project):
+    name = (
+        project.commit({"audit.toml": "", "app.py": project.CLEAN}).git("rev-parse", "HEAD:audit.toml").stdout
+    )
+    (project.root / ".git/objects" / name[:2] / name[2:].strip()).unlink()
+    project.write({"audit.toml": "exclude = ['*']"})
+    assert project.report(SINCE_HEAD)["verdict"]["summary"].startswith("nothing was scanned")
 
 
 def test_unresolved_conflict_is_incomplete(project):
