@@ -19,7 +19,7 @@ _SUFFIXES = {
     "groovy": "groovy",
     "haskell": "hs",
     "java": "java",
-    "jsp": "jsp jspx",
+    "jsp": "jsp jspx jspf",
     "kotlin": "kt",
     "lua": "lua",
     "notebook": "ipynb",

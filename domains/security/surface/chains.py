@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from contract.code import ir
 from contract.code.terms import terms_in
+from domains.security.surface import descriptors
 from domains.security.surface.checks import Form, Guard, Site
 from domains.security.surface.leads import last_name
 from domains.security.surface.matchers import Matcher
@@ -139,11 +140,12 @@ def filters_in(known: Globals, path: str) -> Iterator[Limited]:
         enlisting = [node for node in annotations if "enlists" in of_name(last_name(node))]
         given = [value for node in enlisting for value in (*node.arguments, *dict(node.keywords).values())]
         texts = [item.text for node in given for item in known.evaluate(Scope(path), node).items()]
+        texts += (mapped := descriptors.paths_of(known.engine.program, own))
         # Any other annotation may bind a filter to the routes that bear it too.
         is_bound = "enlists" in sorts and any(
             not of_name(last_name(node)) & {"enlists", "inert-annotation"} for node in annotations
         )
-        is_general = (enlisting or "enlists" in sorts) and not is_bound
+        is_general = (enlisting or mapped or "enlists" in sorts) and not is_bound
         credit = Guard(
             Form.PROJECT if is_general else Form.FILTER, definition.name, Site(path, definition.at)
         )

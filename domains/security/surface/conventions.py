@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
 from contract.code import ir
+from domains.security.surface import descriptors
 from domains.security.surface.checks import Site
 from domains.security.surface.endpoint import Endpoint
 from domains.security.surface.routers import Routers, joined
@@ -16,6 +18,8 @@ from domains.security.surface.walk.meanings import Meaning, Routine
 from domains.security.taint.entries import convention_for
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance
 from domains.security.taint.values import Value
+
+_MOST_HEIRS = 8
 
 
 class Conventions:
@@ -67,14 +71,16 @@ class Conventions:
                 Site(function.path, definition.at),
                 definition.symbol,
                 handler,
-                path or None,
+                path or next(iter(descriptors.paths_of(self._engine.program, own)), None),
                 (method,),
                 view=own,
             )
 
-    def in_heirs(self, endpoint: Endpoint, served: list[Endpoint]) -> list[Endpoint]:
+    def in_heirs(self, endpoint: Endpoint, served: list[Endpoint], taken: set[object]) -> list[Endpoint]:
         """A handler that a mixin or a base registers is served by each view that inherits it."""
         own, function = endpoint.view, endpoint.function
+        if own and function and self._engine.unit(own.path)[1].is_typed:
+            return self._in_controllers(endpoint, own, function, taken)
         if own is None or function is None or endpoint.path is not None:
             return [endpoint]
         name = function.function.name
@@ -92,6 +98,42 @@ class Conventions:
             and self._views.method(each.view, name) == function
         ] or [endpoint]
 
+    def _in_controllers(
+        self, endpoint: Endpoint, own: ClassRef, function: FunctionRef, taken: set[object]
+    ) -> list[Endpoint]:
+        """Each controller below a class or an interface serves its routes, under its own path."""
+        name, prefix = function.function.name, self._views.protection(own).prefix
+        is_declared = ir.DECLARED + name in own.definition.namespace.bindings
+        heirs = [each for each in self._controllers if own in self._views.ancestors(each)[1:]]
+        if is_declared:
+            heirs += [
+                each for each in self._engine.classes.overrides(own, name, _MOST_HEIRS) if each not in heirs
+            ]
+        found = [endpoint] if not heirs or (prefix is not None and not is_declared) else []
+        for heir in heirs:
+            method = self._views.method(heir, name) if self._globals.home_of(heir, name) != own else None
+            if method not in taken - {None}:
+                site = (
+                    Site(method.path, method.function.at) if method else Site(heir.path, heir.definition.at)
+                )
+                path = _moved(endpoint.path, prefix, self._views.protection(heir).prefix)
+                title = f"{heir.definition.name}.{name}"
+                stages = [*endpoint.stages, *(self._views.decorators(method) if method else ())]
+                found.append(replace(endpoint, view=heir, site=site, name=title, path=path, stages=stages))
+        return found
+
+    @functools.cached_property
+    def _controllers(self) -> list[ClassRef]:
+        """The classes that may inherit routes, and are annotated as serving them."""
+        classes = (
+            ClassRef(path, cast(ir.Class, self._engine.program.parts(path).definition(label)))
+            for path, lead in self._engine.leads.items()
+            for label in lead.views
+        )
+        return [
+            each for each in classes if not self._views.sorts(each).isdisjoint(("prefixes", "controller"))
+        ]
+
     def _is_view(self, own: ClassRef) -> bool:
         return bool(self._style_of(own)) or "view" in self._views.sorts(own)
 
@@ -103,3 +145,10 @@ class Conventions:
             if any(api.is_a(catalog.api(base)) for base in convention.bases for api in types):
                 return convention.style
         return ""
+
+
+def _moved(path: str | None, old: str | None, new: str | None) -> str | None:
+    """A path that was under one prefix, under another if there is one."""
+    if new is None:
+        return path
+    return joined(f"/{new.lstrip('/')}", (path or "").lstrip("/").removeprefix((old or "").strip("/")))

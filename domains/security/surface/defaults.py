@@ -10,7 +10,7 @@ from contract.code import ir
 from domains.security.surface import chains
 from domains.security.surface.checks import Form, Guard, Site
 from domains.security.surface.leads import application_of, last_name
-from domains.security.surface.matchers import Matcher as _Matcher
+from domains.security.surface.matchers import Matcher
 from domains.security.surface.routers import Stage, named_options, scope_of
 from domains.security.surface.views import Views
 from domains.security.surface.walk.globals import Globals, binding_in, class_of
@@ -28,9 +28,9 @@ class Defaults:
         self.marks: dict[tuple[str, str], Site] = {}
         self.has_wired_stages = False
         # By application and language. Each stage has the paths that it is limited to, if any.
-        self._stages: dict[tuple[str, str], list[tuple[Stage, list[_Matcher]]]] = defaultdict(list)
+        self._stages: dict[tuple[str, str], list[tuple[Stage, list[Matcher]]]] = defaultdict(list)
         # Rules of access, of which the first that covers a request decides.
-        self._rules: dict[tuple[str, str], list[tuple[Stage, list[_Matcher]]]] = defaultdict(list)
+        self._rules: dict[tuple[str, str], list[tuple[Stage, list[Matcher]]]] = defaultdict(list)
         self.permissions: dict[str, list[Stage]] = defaultdict(list)
         for path, names in settings.items():
             self._engine.memo.begin_root()
@@ -40,14 +40,23 @@ class Defaults:
         return application_of(self._engine.program, path)
 
     def stages(self, file: str, path: str | None, methods: tuple[str, ...]) -> list[Stage]:
-        def covering(entries: list[tuple[Stage, list[_Matcher]]]) -> list[Stage]:
+        def covering(entries: dict[tuple[str, str], list[tuple[Stage, list[Matcher]]]]) -> list[Stage]:
             return [
                 stage
-                for stage, matchers in entries
+                for key in self._keys_over(file)
+                for stage, matchers in entries.get(key, ())
                 if not matchers or path is None or any(matcher.covers(path, methods) for matcher in matchers)
             ]
 
-        return [*covering(self._rules[self._key(file)])[:1], *covering(self._stages[self._key(file)])]
+        return [*covering(self._rules)[:1], *covering(self._stages)]
+
+    def _keys_over(self, path: str) -> list[tuple[str, str]]:
+        """A Java build's libraries, which count as its root, are part of each of its applications."""
+        own = application, language = self._key(path)
+        if not self._engine.vocabulary(path).listed("opens-rules"):
+            return [own]
+        others = sorted(key for key in {*self._rules, *self._stages} - {own} if key[1] == language)
+        return [own, *(key for key in others if not (application and key[0]))]
 
     def _key(self, path: str) -> tuple[str, str]:
         return self.application_of(path), self._engine.program.language(path).name
@@ -73,12 +82,12 @@ class Defaults:
             self._stages[self._key(frame.path)].append((stage, matchers))
             self.has_wired_stages = True
 
-    def _matcher(self, routes: Meaning) -> _Matcher:
+    def _matcher(self, routes: Meaning) -> Matcher:
         """Routes are named by a path, by a path and a method, or by their class."""
         if own := routes.code and class_of(routes.code):
-            return _Matcher(self._views.protection(own).prefix or "")
+            return Matcher(self._views.protection(own).prefix or "")
         path, method = routes.field("path"), (routes.field("method") or UNKNOWN).name.rpartition(".")[2]
-        return _Matcher((path or routes).text or "", "" if method == "ALL" else method, exact=bool(path))
+        return Matcher((path or routes).text or "", "" if method == "ALL" else method, exact=bool(path))
 
     def _read_file(self, path: str, names: list[str]) -> None:
         vocabulary = self._engine.vocabulary(path)
@@ -141,7 +150,7 @@ class Defaults:
         guard = self._globals.named(path, name)
         options = binding_in(namespace, "config")
         matcher = self._globals.evaluate(Scope(path), options).field("matcher") if options else None
-        matchers = [_Matcher(item.text) for item in (matcher or UNKNOWN).items() if item.text]
+        matchers = [Matcher(item.text) for item in (matcher or UNKNOWN).items() if item.text]
         stage = Stage(Guard(Form.PROJECT, posixpath.basename(path), Site(path, at)), guard)
         self._stages[self._key(path)].append((stage, matchers))
 

@@ -27,6 +27,8 @@ from domains.security.taint.entries import signature_of
 
 FRAMEWORKS = Path(__file__).parent / "frameworks"
 
+_STARTS_MODULE = re.compile(r"(.+)/src/main/(?:java/.*Application\.java|webapp/WEB-INF/web\.xml)$")
+_CONFIGURES_MODULE = re.compile(r"(.+)/src/main/(?:resources/application\.\w+|webapp/WEB-INF/web\.xml)$")
 _MANIFESTS = (
     "manage.py",
     "package.json",
@@ -191,7 +193,17 @@ def application_of(program: Program, path: str) -> str:
 @question(by_layout)
 def _application_at(program: Program, folder: str) -> str:
     is_top = not folder or any(posixpath.join(folder, name) in program.target.files for name in _MANIFESTS)
-    return folder if is_top else application_of(program, folder)
+    return folder if is_top or folder in _deployed_modules(program) else application_of(program, folder)
+
+
+@question(by_layout)
+def _deployed_modules(program: Program) -> list[str]:
+    """The modules of a Java build that are applications. The others are their libraries."""
+    starting, configured = (
+        {found[1] for path in program.target.files if (found := pattern.match(path))}
+        for pattern in (_STARTS_MODULE, _CONFIGURES_MODULE)
+    )
+    return sorted(starting & configured)
 
 
 def _may_be_view(definition: ir.Class, clues: Clues) -> bool:

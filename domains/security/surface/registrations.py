@@ -56,7 +56,7 @@ class Registrations:
         }
         found += self._conventions.find(taken)
         served = [each for each in found if each.view and not each.function]
-        found = [each for endpoint in found for each in self._conventions.in_heirs(endpoint, served)]
+        found = [each for endpoint in found for each in self._conventions.in_heirs(endpoint, served, taken)]
         for each in served:
             assert each.view is not None
             each.is_view_set = self._routers.is_mounted(Site(each.view.path, each.view.definition.at))
@@ -168,6 +168,11 @@ class Registrations:
 
     def _registered(self, registration: Registration) -> Iterator[Endpoint]:
         registrar, value, frame, call, decoration = registration
+        if registrar.route is None and (paths := _listed_paths(frame, call, decoration)):
+            for path in paths:
+                one = Registrar(registrar.entry, path, registrar.template)
+                yield from self._registered(registration._replace(registrar=one))
+            return
         site = Site(frame.path, call.at if call else 0)
         endpoint = Endpoint(
             registrar.entry.style, site, "", self._globals.meaning(value, ""), registrar.route
@@ -376,6 +381,13 @@ def _is_made(frame: Interpreter, node: ir.Expression) -> bool:
     """Whether the router that a chain of calls starts from is known."""
     *_, start = _links(node)
     return isinstance(start, ir.Name) and making_of(frame.evaluate(start)) is not None
+
+
+def _listed_paths(frame: Interpreter, call: ir.Call | None, decoration: ir.Decorate | None) -> list[str]:
+    """Those of a decorator that is given several."""
+    given = [*call.arguments[:1], dict(call.keywords).get("path")] if call and decoration else []
+    items = [item for node in given if isinstance(node, ir.Sequence) for item in node.items]
+    return [text for item in items if (text := frame.evaluate(item).text) is not None]
 
 
 def _first_text(frame: Interpreter, call: ir.Call) -> str | None:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-import domains.security.taint.project  # noqa: F401 - Its questions are asked again, whatever else is imported.
+import domains.security.surface.descriptors
+import domains.security.taint.project  # noqa: F401 - Their questions are asked again, whatever else is imported.
 from contract.code import ir
 from contract.code.anchors import Anchor, Anchors
 from contract.code.places import Places

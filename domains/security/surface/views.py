@@ -154,10 +154,11 @@ class Views:
 
     def _own_stages(self, own: ClassRef) -> list[Stage]:
         """What one class adds: its decorators, the libraries' mixins among its bases, and its hooks."""
-        return [*self._decorators(own), *self._mixins(own), *self._hooks(own)]
+        return [*self.decorators(own), *self._mixins(own), *self._hooks(own)]
 
-    def _decorators(self, own: ClassRef) -> Iterator[Stage]:
-        decoration = self._globals.decoration_of(own.path, own.definition)
+    def decorators(self, own: ClassRef | FunctionRef) -> Iterator[Stage]:
+        definition = own.definition if isinstance(own, ClassRef) else own.function
+        decoration = self._globals.decoration_of(own.path, definition)
         for node in decoration.decorators if decoration else ():
             maker = self._globals.evaluate(
                 Scope(own.path), node.callee if isinstance(node, ir.Call) else node

@@ -330,10 +330,12 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "get-member": reflection.get_member,
     "import": reflection.import_module,
     "instance": reflection.instance,
+    "property": reflection.bean_property,
     "is-instance": reflection.is_instance,
     "declared-keys": reflection.declared_keys,
     "checked-fields": reflection.checked_fields,
     "render": rendering.render_escaped,
     "render-page": rendering.render_page,
+    "render-view": rendering.render_view,
     "render-raw": rendering.render_raw,
 }

@@ -6,7 +6,7 @@ from contract.code import ir
 from domains.security.taint import containers
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
-from domains.security.taint.referents import ClassRef, Instance, ModuleRef
+from domains.security.taint.referents import ClassRef, FunctionRef, Instance, ModuleRef
 from domains.security.taint.schema import Flow
 from domains.security.taint.types import instances_of
 from domains.security.taint.values import (
@@ -80,6 +80,18 @@ def instance(_frame: Frame, _flow: Flow, _call: Invocation, source: Value | None
     return instances_of(
         Value(referents=tuple(r for r in (source or UNKNOWN).referents if isinstance(r, ClassRef)))
     )
+
+
+def bean_property(
+    frame: Frame, _flow: Flow, call: Invocation, owner: Value | None, name: Value | None
+) -> Value:
+    """What a page reads by a name: the result of a getter or of a record's accessor, or else a field."""
+    key, owner = (name or UNKNOWN).text or "", owner or UNKNOWN
+    for member in (f"get{key[:1].upper()}{key[1:]}", key):
+        found = frame.member(owner, member, call.at)
+        if any(isinstance(referent, FunctionRef) for referent in found.referents):
+            return frame.call(found, Invocation(call.at))
+    return found
 
 
 def is_instance(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contract.code import ir
 from contract.code.language import language_named
 from domains.security.taint import containers
+from domains.security.taint.catalog import Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.referents import ModuleRef
@@ -31,6 +32,18 @@ def render_raw(
     frame: Frame, _flow: Flow, call: Invocation, name: Value | None, *contexts: Value | None
 ) -> Value:
     render(frame, name or UNKNOWN, _context(contexts), call.at, escapes=False)
+    return UNKNOWN
+
+
+def render_view(frame: Frame, _flow: Flow, call: Invocation, name: Value | None) -> Value:
+    """With what the running function has put into the objects that its framework hands to the page."""
+    holder = frame.catalog.api("type.PageData")
+    contexts = tuple(
+        value
+        for value in frame.variables.values()
+        if value.fields and any(isinstance(api, Api) and api.is_a(holder) for api in value.referents)
+    )
+    render(frame, name or UNKNOWN, _context(contexts), call.at, escapes=True)
     return UNKNOWN
 
 

@@ -8,14 +8,14 @@ from contract.code.languages.c_family.packages import PackageResolver
 
 
 def _lower(path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
+    # Imported here, so that a scan whose files are all cached never loads the grammar.
     if path.lower().endswith(".xml"):
         from contract.code.languages.java.mappers import lower_mapper
 
         return lower_mapper(source)
-    # Imported here, so that a scan whose files are all cached never loads the grammar.
-    from contract.code.languages.java.classes import lower_java
+    from contract.code.languages.java.classes import lower_java, lower_page
 
-    return lower_java(source)
+    return (lower_page if path.lower().endswith((".jsp", ".jspx", ".jspf")) else lower_java)(source)
 
 
 LANGUAGE = Language(

@@ -15,6 +15,7 @@ from tree_sitter import Language, Node, Parser
 from contract.code import ir
 from contract.code.languages.c_family.definitions import CONSTRUCTOR
 from contract.code.languages.c_family.expressions import either, first, of_type, parts, typed
+from contract.code.languages.java import scriptlets
 from contract.code.languages.java.interfaces import Interfaces
 from contract.code.languages.java.names import Enclosing
 from contract.code.syntax import span_of
@@ -27,6 +28,12 @@ _METHODS = ("method_declaration", "constructor_declaration")
 _ABOUT_ANNOTATIONS = ("Target", "Retention", "Documented", "Inherited", "Repeatable")
 _GENERATES_ACCESSORS = re.compile(r"@(?:lombok\.)?(?:Data|Getter|Setter|Value(?!\())\b")
 _GENERATED_LOGGERS = re.compile(r"@(?:Slf4j|Log4j2?|CommonsLog|Log)\b")
+_OBJECTS_OF_A_PAGE = {
+    "request": "http.HttpServletRequest",
+    "response": "http.HttpServletResponse",
+    "session": "http.HttpSession",
+    "out": "jsp.JspWriter",
+}
 
 
 def lower_java(source: bytes) -> tuple[ir.Outline, ir.Module]:
@@ -38,7 +45,36 @@ def lower_java(source: bytes) -> tuple[ir.Outline, ir.Module]:
     return lowering.finish(root, lowering.package)
 
 
+def lower_page(page: bytes) -> tuple[ir.Outline, ir.Module]:
+    """The code of a JSP page is the body of a servlet's method."""
+    source = scriptlets.java_of(page)
+    root = Parser(_GRAMMAR).parse(source).root_node
+    lowering = _Classes(source)
+    for package in ("java.lang", "javax.servlet.http"):
+        lowering.builder.import_everything(package)
+    lowering.statements(of_type(root, "import_declaration"))
+    lowering.page(root, len(page))
+    return lowering.finish(root)
+
+
 class _Classes(Interfaces):
+    def page(self, root: Node, length: int) -> None:
+        bound: set[str] = set()
+        for method in of_type(root, "method_declaration"):
+            self.bind(self.text_of(method, "name"), self._method(method, True), span_of(method), bound)
+        with self.function("page", root) as function:
+            for name, kind in _OBJECTS_OF_A_PAGE.items():
+                self.parameter(function, name, 0, self.qualified(f"javax.servlet.{kind}", 0))
+            code = (each for each in parts(root) if each.start_byte < length)
+            self.statements([each for each in code if each.type != "method_declaration"])
+        self.bind("page", function.closure, 0, bound)
+
+    def method_named(self, name: str, at: ir.Span) -> ir.Expression:
+        if name == scriptlets.PRINT:
+            return ir.Member(self.read("out", at), "print", at)
+        # Only a page has code outside a class, and its methods are the module's.
+        return super().method_named(name, at) if self.classes else ir.Name(name, at)
+
     def on_class_declaration(self, node: Node) -> None:
         name, at = self.text_of(node, "name"), span_of(node)
         listed = [kind for clause in of_type(node, "superclass") for kind in parts(clause)]

@@ -16,6 +16,7 @@ from contract.code.terms import last_name, text_of
 _ROUTES = re.compile(r"\w*Mapping|GET|POST|PUT|PATCH|DELETE")
 _STATEMENTS = ("Select", "Insert", "Update", "Delete")
 _MAPPER = re.compile(rb"interface\s+\w*(?:Mapper|Dao|DAO|Repository)\w*|org\.apache\.ibatis\.|mybatis")
+_HAS_NO_FIELDS = re.compile(r"(?:[a-z.]+\.)?(?:String|List|Set|Collection)\b|.*\[")
 _NAMES_OF_A_LONE_VALUE = ("_parameter", "value", "list", "collection", "array")
 
 
@@ -58,19 +59,22 @@ class Interfaces(Bodies):
             self.parameters(function, node.child_by_field_name("parameters"))
             arguments = self.stored(self._by_name(node, function.parameters[1:]))
             self.body += sql.lower_statement(
-                [(text.encode(), 0)], lambda dotted, at: sql.named(arguments, dotted, at), annotation.at
+                [(text.encode(), 0)], lambda dotted, at: sql.member(arguments, dotted, at), annotation.at
             )
         return function.closure
 
     def _by_name(self, method: Node, parameters: list[ir.Parameter]) -> ir.Expression:
+        """A lone object stands for itself, as its fields have the names."""
         values: dict[str, ir.Expression] = {}
         for position, parameter in enumerate(parameters, 1):
             given = [call for call in parameter.decorators if isinstance(call, ir.Call) and call.arguments]
             names = [text_of(call.arguments[0]) or "" for call in given if last_name(call.callee) == "Param"]
+            value = self.builder.use(parameter.name, parameter.at)
             if not names and len(parameters) == 1:
                 declared = self.text_of(parts(method.child_by_field_name("parameters"))[0], "type")
-                names = [*_NAMES_OF_A_LONE_VALUE, *([] if declared == "String" else [sql.WHOLE])]
-            value = self.builder.use(parameter.name, parameter.at)
+                if not _HAS_NO_FIELDS.match(declared):
+                    return value
+                names = [*_NAMES_OF_A_LONE_VALUE]
             values |= dict.fromkeys([parameter.name, f"param{position}", *names], value)
         return ir.Mapping([(ir.Constant(name), value) for name, value in values.items()], span_of(method))
 

@@ -77,7 +77,7 @@ class _Statement:
         name, _, rest = dotted.partition(".")
         if name in self._variables:
             return sql.member(self._variables[name], rest, at)
-        return sql.named(self._arguments, dotted, at)
+        return sql.member(self._arguments, dotted, at)
 
     def _pieces(self, element: _Element) -> Iterator[tuple[bytes, ir.Span]]:
         """The texts of every branch, in order."""

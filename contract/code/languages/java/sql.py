@@ -11,10 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Final
 
 from contract.code import ir
-from contract.code.languages.c_family.expressions import either
 
-# The key under which a lone argument stands whose own fields are named.
-WHOLE: Final = "%whole"
 PLACEHOLDER: Final = re.compile(rb"([$#])\{\s*([\w.]*)[^{}]*\}")
 
 _LIBRARY = ir.Import("org.apache.ibatis")
@@ -24,11 +21,6 @@ _LONGEST_LEAD = 200
 def arguments_function(method: str) -> str:
     """The name of the interface's function that maps a method's arguments to their names."""
     return f"%arguments {method}"
-
-
-def named(arguments: ir.Expression, dotted: str, at: ir.Span) -> ir.Expression:
-    holders = arguments, ir.Member(arguments, WHOLE, at)
-    return either(member(holder, dotted, at) for holder in holders)
 
 
 def member(owner: ir.Expression, dotted: str, at: ir.Span) -> ir.Expression:

@@ -1,4 +1,4 @@
-"""Jinja, Nunjucks, Django, EJS, Handlebars, Mustache and Pug templates.
+"""Jinja, Nunjucks, Django, EJS, Handlebars, Mustache, Pug, Thymeleaf and JSP templates.
 
 A template exports one function of its context and of whether it escapes, which returns what it defines.
 Printing, filters and custom tags are calls into `template`, `template.filters` and `template.tags`.
@@ -13,9 +13,11 @@ from contract.code.languages.template.resolver import TemplateResolver
 
 _INLINE_SCRIPT = re.compile(rb"<script(?:\s[^<>]{0,500})?>\s*[^\s<]", re.IGNORECASE)
 _GO_ACTION = re.compile(rb'\{\{-?\s*(?:(?:define|template) "|(?:if |range |with )?\.[A-Za-z]|end\s*-?\}\})')
+_THYMELEAF = re.compile(rb"\s(?:xmlns:th|(?:th:|data-th-)[a-z]+)=|\[\(\$\{")
 
 _TRANSLATORS = {
     "ejs": "ejs",
+    **dict.fromkeys(["jsp", "jspx", "jspf"], "jsp"),
     **dict.fromkeys(["hbs", "handlebars", "mustache"], "handlebars"),
     **dict.fromkeys(["pug", "jade"], "pug"),
 }
@@ -23,7 +25,8 @@ _TRANSLATORS = {
 
 def _lower(path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
     # Imported here, so that a scan whose files are all cached never compiles the scanners.
-    if translator := _TRANSLATORS.get(path.rpartition(".")[2].lower()):
+    translator = _TRANSLATORS.get(path.rpartition(".")[2].lower())
+    if translator := translator or ("thymeleaf" if _THYMELEAF.search(source) else None):
         from contract.code.languages.template.script import Script
 
         script = Script(source)

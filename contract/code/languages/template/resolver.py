@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from contract.target import Target
 
 _TEMPLATE_FOLDERS = frozenset({"templates", "jinja2", "views", "partials"})
-_INCLUDE_RELATIVELY = (".ejs", ".pug", ".jade")
+_INCLUDE_RELATIVELY = (".ejs", ".pug", ".jade", ".jsp", ".jspf")
 
 
 class TemplateResolver:
@@ -23,7 +23,7 @@ class TemplateResolver:
         self._beside: dict[str, list[str]] = {}
         conventional: dict[str, list[str]] = {}
         others: dict[str, list[str]] = {}
-        for path in (path for path, file in target.files.items() if file.language == "template"):
+        for path in (path for path, file in target.files.items() if file.language in ("template", "jsp")):
             stem = posixpath.splitext(path)[0]
             for name in {path, stem, stem.removesuffix("/index")}:
                 self._beside.setdefault(name, []).append(path)

@@ -8,7 +8,7 @@ from contract.rules import Rule
 from contract.target import Target
 from domains.security.settings import SecuritySettings
 
-LANGUAGES = ("python", "javascript", "typescript", "vue", "svelte", "astro", "go", "java", "c", "cpp")
+LANGUAGES = ("python", "javascript", "typescript", "vue", "svelte", "astro", "go", "java", "jsp", "c", "cpp")
 
 
 @hookimpl

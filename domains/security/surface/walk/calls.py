@@ -182,6 +182,8 @@ def rejoin(walk: Walk, paths: list[Path]) -> Meaning:
 
 
 def _call_one(walk: Walk, routine: Routine, arguments: Arguments) -> Meaning:
+    if walk.is_typed and not arguments.keywords:
+        routine = typed.overload(walk, routine, len(arguments.positions))
     outer_guard = walk.guard
     if routine.guard or routine.is_wrapped:
         walk.guard = routine.guard or walk.stage
@@ -190,7 +192,11 @@ def _call_one(walk: Walk, routine: Routine, arguments: Arguments) -> Meaning:
             assert routine.decorator is not None
             assert routine.wraps is not None
             walk.run_guard(routine.decorator)
-            return call(walk, routine.wraps, arguments)
+            result = call(walk, routine.wraps, arguments)
+            if "caches-result" in walk.vocabulary.of_name(routine.decorator.name):
+                key = derived([*arguments.all, *_callers_in_key(routine.decorator)])
+                walk.trace.cachings.append(library.caching(walk, key, result.origins))
+            return result
         decoration = not routine.is_bare and walk.globals.decoration_of(
             routine.function.path, routine.function.function
         )
@@ -201,6 +207,12 @@ def _call_one(walk: Walk, routine: Routine, arguments: Arguments) -> Meaning:
         return (_enter_handler if is_handler else _enter)(walk, routine, routine.function, arguments)
     finally:
         walk.guard = outer_guard
+
+
+def _callers_in_key(caching: Meaning) -> list[Meaning]:
+    """A key that is written out, or that some code makes, may well hold the caller."""
+    options = {name for given in caching.arguments for name in given.fields or ()}
+    return [Meaning(origins=members.CALLER)] if any(str(name).startswith("key") for name in options) else []
 
 
 def decorated(walk: Walk, routine: Routine, decorators: list[ir.Expression], scope: Scope) -> Meaning:

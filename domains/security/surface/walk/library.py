@@ -55,6 +55,8 @@ def call(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> Meaning
                 if word in words
             ]
         )
+    if "stores-entry" in sorts and "cache" in walk.vocabulary.of_word(owner.name):
+        sorts |= {"caches"}
     for mark in _MARKS & (
         sorts | (words & {"throttle", "csrf-protection"} if not walk.in_handler else words & {"throttle"})
     ):
@@ -118,12 +120,17 @@ def _known(
         and "session" not in sorts
     ):
         return _looked_up(walk, owner, first.text, positions[1:])
+    if "builds-reply" in sorts and owner.query and not positions:
+        return owner
     if "builds-reply" in sorts and "reply" in walk.vocabulary.of_word(owner.name):
         return replace(
             holding(dict(enumerate(positions))), name=owner.name, verdict=owner.verdict, truth=True
         )
     if "negates" in sorts:
         return conditions.negation(first if positions else owner)
+    if "asks-annotation" in sorts and "public" in walk.vocabulary.of_name(first.name):
+        # A route that has it is not put behind the application's guards at all.
+        return constant(False)
     if "tests-role" in sorts:
         return Meaning(origins=members.CALLER, if_true=walk.role_checks())
     if result := queries.apply(walk, sorts, owner, arguments):
@@ -292,7 +299,8 @@ def _holds_file(values: list[Meaning]) -> bool:
 
 def _write_file(walk: Walk, sorts: frozenset[str], arguments: Arguments) -> None:
     path, *rest = arguments.all or [UNKNOWN]
-    if walk.is_typed and rest and (path.origins and not any(each.name for each in path.origins)):
+    is_content = walk.is_typed and path.origins and not any(each.name for each in path.origins)
+    if rest and (is_content or "writes-to-second" in sorts):
         path = rest[0]
     if "opens" not in sorts or (rest and rest[0].text and rest[0].text[:1] in ("w", "a", "x")):
         operation = queries.begin(walk, Action.WRITE_FILE, UNKNOWN)
@@ -374,11 +382,17 @@ def call_back(
         takes_error = function and len(function.function.parameters) > 1 and "iterates" not in sorts
         error = Meaning("error", if_false=gained)
         payload = replace(result, if_true=result.if_true | gained)
-        walk.proved, walk.is_live = before if takes_error else before | gained, True
+        # What makes the error for a missing record runs only if it is missing.
+        known = result.if_false if "requires" in sorts and walk.is_typed else gained
+        walk.proved, walk.is_live = before if takes_error else before | known, True
         value = walk.call(callback, Arguments([error, payload] if takes_error else [payload], {}))
         outcomes.append((walk.proved, value))
     walk.proved, walk.is_live = walk.proved if "continues" in sorts else before, True
     returned = join(outcomes)
+    if "requires" in sorts and walk.is_typed:
+        walk.prove(gained)
+    if "filters" in sorts and walk.is_typed:
+        return replace(result, if_true=result.if_true | returned.if_true)
     if "filters" in sorts or ("verifies" in sorts and walk.is_typed) or "requires" in sorts:
         return result
     if "continues" in sorts or ("iterates" in sorts and returned.origins):

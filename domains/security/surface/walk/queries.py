@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from domains.security.surface.checks import NOTHING_PROVED, Proof, proves
+from domains.security.surface.routes import PARAMETER
 from domains.security.surface.trace import (
     Action,
     Claim,
@@ -20,7 +21,7 @@ from domains.security.surface.trace import (
     input_names,
     inputs_in,
 )
-from domains.security.surface.walk import conditions
+from domains.security.surface.walk import conditions, members
 from domains.security.surface.walk.globals import class_of
 from domains.security.surface.walk.meanings import (
     NO_ORIGINS,
@@ -133,7 +134,7 @@ def _read(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Argument
         query.keys += [Column("", owner.origins)] if owner.origins and not owner.query else []
     record = record_of(walk, query)
     if "requires" in sorts:
-        walk.prove(record.if_true)
+        walk.prove(record.if_true | owner.if_true if walk.is_typed else record.if_true)
     return UNKNOWN if "counts" in sorts and not record.if_true else record
 
 
@@ -301,6 +302,8 @@ def _save(walk: Walk, records: list[Meaning], store: Meaning) -> Meaning:
             change = begin(walk, Action.UPDATE if is_own else Action.CREATE, store)
             change.values = list(columns(record))
             change.keys = [Column("", record.origins)] if is_own else []
+            if not is_own and (key := _key_in_route(walk, store)):
+                change.action, change.keys = Action.UPDATE, [Column(key, members.given("route", key).origins)]
             perform(walk, change)
         elif records:
             drafts = [
@@ -317,6 +320,14 @@ def _save(walk: Walk, records: list[Meaning], store: Meaning) -> Meaning:
     return records[0] if records else UNKNOWN
 
 
+def _key_in_route(walk: Walk, store: Meaning) -> str:
+    """A repository saves over whichever record has the same key, as it must where the path names one."""
+    names = PARAMETER.findall(walk.route or "") if walk.is_typed and store.subject else []
+    is_last = bool(walk.route and walk.route.rstrip("/").endswith("{id}"))
+    own = (spelt(name) for name in names if spelt(name) == f"{spelt(store.subject)}_id")
+    return "id" if is_last else next(own, "")
+
+
 def run_statement(walk: Walk, arguments: Arguments) -> Meaning | None:
     """SQL that is written out. Its placeholders are paired with the values, in order."""
     statement = arguments.positions[0] if arguments.positions else UNKNOWN
@@ -327,7 +338,7 @@ def run_statement(walk: Walk, arguments: Arguments) -> Meaning | None:
     action = next(action for action in Action if match.groupdict().get(action))
     query = perform(walk, begin(walk, action, Meaning(subject=match["table"])))
     query.is_narrowed = "*" not in (match["fields"] or "")
-    bound = [item for given in arguments.all[1:] if not given.routines for item in _each(given)]
+    bound = [item for given in arguments.all[1:] if not _shapes_rows(walk, given) for item in _each(given)]
     values = [*statement.arguments, *bound]
     where = _WHERE.search(text)
     named = {str(key): held for given in arguments.all[1:] for key, held in (given.fields or {}).items()}
@@ -342,6 +353,12 @@ def run_statement(walk: Walk, arguments: Arguments) -> Meaning | None:
     # A cursor gives up its rows in a later call.
     record = walk.carried["%rows"] = record_of(walk, query)
     return record
+
+
+def _shapes_rows(walk: Walk, given: Meaning) -> bool:
+    """Whether it is a function or a type that says what to make of a row, and so no value to bind."""
+    is_type = walk.is_typed and not given.origins and given.name.rpartition(".")[2][:1].isupper()
+    return bool(given.routines or is_type)
 
 
 def _each(value: Meaning) -> list[Meaning]:

@@ -316,6 +316,8 @@ def _markers(walk: Walk, path: str, node: ir.Expression) -> list[tuple[ir.Expres
         return [marker for part in reversed(parts) for marker in _markers(walk, path, part)]
     if isinstance(node, ir.Operation):
         return _markers(walk, path, node.operands[0])
+    if isinstance(node, ir.Sequence) and node.items and walk.is_typed:
+        return _markers(walk, path, node.items[0])
     if isinstance(node, ir.Name | ir.Member) and (makings := walk.globals.makings_in(path, node)):
         return makings
     return [(node, walk.globals.evaluate(Scope(path), node))]

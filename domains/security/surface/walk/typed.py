@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 
+from msgspec.structs import replace
+
 from contract.code import ir
 from domains.security.surface.checks import NOTHING_PROVED, Checks
 from domains.security.surface.trace import Origin, Source, inputs_in
 from domains.security.surface.walk import conditions, members, queries, replies
 from domains.security.surface.walk.globals import class_of
 from domains.security.surface.walk.meanings import (
+    RECORD,
     RESPONSE,
+    STORE,
     UNKNOWN,
     Meaning,
     Routine,
@@ -19,7 +23,7 @@ from domains.security.surface.walk.meanings import (
     origins_of,
 )
 from domains.security.surface.walk.state import Arguments, Walk
-from domains.security.taint.referents import Instance
+from domains.security.taint.referents import FunctionRef, Instance
 from domains.security.taint.values import Value
 
 _ACCESSOR = re.compile(r"(get|is|set)([A-Z]\w*)")
@@ -43,7 +47,7 @@ def declared(walk: Walk, annotation: ir.Expression | None) -> Meaning | None:
 def implementations(walk: Walk, owner: Meaning, name: str) -> tuple[Routine, ...]:
     """The methods that a call through an interface may run, if they are few. Stand-ins do not count."""
     own = owner.code and class_of(owner.code)
-    if not own or not any(name in each.definition.requires for each in walk.globals.ancestors(own)):
+    if not own or owner.name in (STORE, RECORD):
         return ()
     heirs = [
         Meaning(heir.definition.name, owner.origins, code=Value(referents=(Instance(heir, exact=True),)))
@@ -51,6 +55,34 @@ def implementations(walk: Walk, owner: Meaning, name: str) -> tuple[Routine, ...
         if "stand-in" not in walk.vocabulary.of_word(heir.definition.name)
     ]
     return tuple([routine for heir in heirs for routine in members.read(walk, heir, name).routines])
+
+
+def overload(walk: Walk, routine: Routine, count: int) -> Routine:
+    """The method of the same name that takes so many arguments, if this one does not."""
+    function = routine.function
+    if function is None or routine.is_bare or function.function.nested or _takes(function) == count:
+        return routine
+    own, name = walk.engine.classes.owner_of(function), function.function.name
+    for ancestor in walk.globals.ancestors(own) if own and function != walk.handler else ():
+        for other in (walk.engine.classes.attribute(ancestor, name) or Value()).referents:
+            if isinstance(other, FunctionRef) and _takes(other) == count:
+                return replace(routine, function=other)
+    return routine
+
+
+def _takes(function: FunctionRef) -> int:
+    return len(function.function.parameters) - bool(function.function.receiver)
+
+
+def set_property(walk: Walk, callee: ir.Member, owner: Meaning, arguments: Arguments) -> None:
+    """Keep what a setter is given in the variable that holds its plain object."""
+    match = _ACCESSOR.fullmatch(callee.name)
+    if not (match and match[1] == "set" and len(arguments.all) == 1 and owner.code) or owner.query:
+        return
+    if isinstance(callee.owner, ir.Name) and (scope := walk.scope.holding(callee.owner.name)):
+        fields = {**(owner.fields or {}), match[2][0].lower() + match[2][1:]: arguments.all[0]}
+        origins = owner.origins | altered(arguments.all[0].origins)
+        scope.variables[callee.owner.name] = replace(owner, origins=origins, fields=fields)
 
 
 def verdict_of_helper(walk: Walk, helper: ir.Function, arguments: Arguments) -> Checks:
@@ -109,8 +141,10 @@ def digest(walk: Walk, node: ir.Call, sorts: frozenset[str], owner: Meaning, arg
 
 
 def accessor(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> Meaning | None:
-    """A getter or a setter that no source shows, such as one that is generated."""
+    """A getter or a setter that no source shows: one that is generated, or a record's."""
     match = _ACCESSOR.fullmatch(name)
+    if match is None and not arguments.all and _is_whole_body(owner):
+        return members.read(walk, owner, name)
     if match is None or not owner.origins or len(arguments.positions) != (match[1] == "set"):
         return None
     if match[1] != "set":
@@ -118,3 +152,9 @@ def accessor(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> Mea
     if owner.query:
         queries.set_field(walk, owner, match[2], arguments.positions[0])
     return UNKNOWN
+
+
+def _is_whole_body(value: Meaning) -> bool:
+    return bool(value.origins) and all(
+        each.channel == "body" and each.intact and not each.name for each in value.origins
+    )

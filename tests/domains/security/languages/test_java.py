@@ -188,11 +188,6 @@ def test_algorithm_is_read_from_the_properties_and_not_from_its_default(check):
     )
 
 
-def test_jsp_is_not_passed_as_read(project):
-    report = project.write({"index.jsp": '<%= request.getParameter("name") %>\n'}).report()
-    assert report["verdict"]["exit_code"] == 3
-
-
 def test_logging_an_object_does_not_show_its_fields(check):
     members = """static class User { String password; }
         org.slf4j.Logger log;

@@ -1,0 +1,7 @@
+package shop;
+
+import org.springframework.data.jpa.repository.JpaRepository;
+
+interface AccountRepository extends JpaRepository<Account, Long> {
+    Account findByUsername(String username);
+}

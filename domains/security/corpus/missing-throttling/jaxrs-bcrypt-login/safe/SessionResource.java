@@ -1,0 +1,26 @@
+package shop;
+
+import jakarta.ws.rs.FormParam;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import org.mindrot.jbcrypt.BCrypt;
+
+@Path("/sessions")
+class SessionResource {
+    private AccountRepository accounts;
+
+    @POST
+    public Response open(@FormParam("email") String email, @FormParam("password") String password) {
+        Account account = accounts.findByEmail(email).orElseThrow();
+        if (account.getFailedAttempts() > 5) {
+            return Response.status(Response.Status.TOO_MANY_REQUESTS).build();
+        }
+        if (!BCrypt.checkpw(password, account.getPassword())) {
+            account.setFailedAttempts(account.getFailedAttempts() + 1);
+            accounts.save(account);
+            return Response.status(Response.Status.UNAUTHORIZED).build();
+        }
+        return Response.ok().build();
+    }
+}

@@ -1,0 +1,5 @@
+package shop;
+
+interface Orders {
+    void cancel(Long id, String user);
+}

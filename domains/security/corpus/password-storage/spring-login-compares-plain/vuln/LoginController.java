@@ -1,0 +1,21 @@
+package shop;
+
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.server.ResponseStatusException;
+
+@RestController
+class LoginController {
+    private AccountRepository accounts;
+
+    @PostMapping("/login")
+    Long login(@RequestParam String email, @RequestParam String password) {
+        Account account = accounts.findByEmail(email).orElseThrow();
+        if (!account.getPassword().equals(password)) {
+            throw new ResponseStatusException(HttpStatus.UNAUTHORIZED);
+        }
+        return account.getId();
+    }
+}

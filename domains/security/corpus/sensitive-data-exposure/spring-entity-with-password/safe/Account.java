@@ -1,0 +1,14 @@
+package shop;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import lombok.Data;
+
+@Data
+@Entity
+class Account {
+    @Id private Long id;
+    private String email;
+    @JsonIgnore private String password;
+}

@@ -1,0 +1,23 @@
+package shop;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.multipart.MultipartFile;
+
+@RestController
+class GalleryController {
+    @PostMapping("/gallery")
+    void upload(@RequestParam("pictures") List<MultipartFile> pictures) throws IOException {
+        for (MultipartFile picture : pictures) {
+            javax.imageio.ImageIO.read(picture.getInputStream()).getWidth();
+            try (FileOutputStream out = new FileOutputStream("/srv/www/" + UUID.randomUUID() + ".png")) {
+                out.write(picture.getBytes());
+            }
+        }
+    }
+}
