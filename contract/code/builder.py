@@ -140,7 +140,7 @@ class ModuleBuilder:
         )
         return ir.ClassValue(scope.index)
 
-    def finish(self, body: list[ir.Statement], error_lines: list[int]) -> tuple[ir.Outline, ir.Module]:
+    def finish(self, body: list[ir.Statement], faults: ir.Faults) -> tuple[ir.Outline, ir.Module]:
         module = ir.Module(
             _namespace(body),
             [self._functions[index] for index in range(self._function_count)],
@@ -148,7 +148,7 @@ class ModuleBuilder:
             self._wildcards,
             self._rebound,
         )
-        return ir.Outline(list(self._imports), self._methods, error_lines), module
+        return ir.Outline(list(self._imports), self._methods, faults), module
 
     def _symbol(self) -> str:
         return ".".join(scope.name for scope in self._scopes[1:])

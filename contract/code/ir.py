@@ -369,18 +369,33 @@ class Module(Node):
     stored: dict[str, list[Expression]] = {}
 
 
+class Faults(msgspec.Struct, array_like=True, gc=False):
+    """The lines where parsing had to recover, and how many of the file's calls it lost there."""
+
+    lines: list[int] = []
+    lost_calls: int = 0
+    calls: int = 0
+    is_left_open: bool = False
+
+    @property
+    def hide_much(self) -> bool:
+        """Unless a quote or bracket is left open, what seems lost is often a macro and no code."""
+        if self.is_left_open:
+            return self.lost_calls >= min(20, max(3, self.calls / 10))
+        return self.lost_calls >= max(10, self.calls / 2)
+
+
 class Outline(Node):
     """What the rest of a program needs to know about a module without decoding it.
 
     `imports` pairs a specifier with a name taken from it, or with "". `methods` maps a method's name to
-    the indexes of the classes that define it. `error_lines` are the lines where parsing had to recover.
-    `defines` has the names that it shares with the other files of its `package`, and `stores` the keys of
-    its `Module.stored`.
+    the indexes of the classes that define it. `defines` has the names that it shares with the other files of
+    its `package`, and `stores` the keys of its `Module.stored`.
     """
 
     imports: list[tuple[str, str]]
     methods: dict[str, list[int]]
-    error_lines: list[int]
+    faults: Faults
     package: str = ""
     defines: list[str] = []
     stores: list[str] = []

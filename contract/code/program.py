@@ -182,14 +182,18 @@ class Program:
             if outlined.embedded:
                 self.embedded[path + _EMBEDDED] = outlined.embedded
             for outline in (outlined.outline, outlined.embedded):
-                if outline and (lines := outline.error_lines):
-                    self.skips.append(self._syntax_error(path, lines))
+                if outline and outline.faults.lines:
+                    self.skips.append(self._syntax_error(path, outline.faults))
 
-    def _syntax_error(self, path: str, lines: Iterable[int]) -> Skip:
+    def _syntax_error(self, path: str, faults: ir.Faults) -> Skip:
         with suppress(UnreadableFileError):
             if conflict := merge_conflict(self.target.text(path)):
                 return Skip(path, SkipKind.UNREADABLE, conflict)
-        reason = f"syntax error near line {', '.join(map(str, lines))}; code near or after it may be missed"
+        error = f"syntax error near line {', '.join(map(str, faults.lines))}"
+        if faults.hide_much:
+            reason = f"a {error} hides about {faults.lost_calls / faults.calls:.0%} of its code"
+            return Skip(path, SkipKind.ABANDONED, reason, "Mend the syntax, or add the file to exclude.")
+        reason = f"{error}; code near it may be missed"
         return Skip(path, SkipKind.PARTLY_PARSED, reason)
 
     def imported_by(self, path: str) -> Iterable[str]:
@@ -350,8 +354,8 @@ def _lower(target: Target, path: str) -> bytes | Skip:
         source = target.text(path).encode()
         embeds = language.embeds
         inner = language_named(embeds.language) if embeds and embeds.opening.search(source) else None
-        outline, module = language.lower(path, source)
-        script = inner.lower(path, source) if inner else None
+        outline, module = _lower_as(language, path, source)
+        script = _lower_as(inner, path, source) if inner else None
         # Encoding fails on what is too deep for the detectors, so that it costs this file and no other.
         sys.setrecursionlimit(depth + _STORED_DEPTH)
         outlined = _Outlined(outline, script[0] if script else None)
@@ -368,6 +372,15 @@ def _lower(target: Target, path: str) -> bytes | Skip:
         return Skip(path, SkipKind.ABANDONED, f"reading its code failed with {type(error).__name__}")
     finally:
         sys.setrecursionlimit(usual_limit)
+
+
+def _lower_as(language: Language, path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
+    outline, module = language.lower(path, source)
+    if outline.faults.lost_calls:
+        from contract.code.recovery import clear_doubts
+
+        clear_doubts(outline.faults, module, source)
+    return outline, module
 
 
 def _stored(target: Target, path: str, module: ir.Module) -> bytes:

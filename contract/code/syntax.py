@@ -9,6 +9,7 @@ from tree_sitter import Node
 from contract.code import ir
 
 _MOST_ERROR_LINES = 5
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def span_of(node: Node) -> ir.Span:
@@ -26,6 +27,11 @@ def error_lines(root: Node, harmless: Container[str] = ()) -> list[int]:
             lines.add(node.start_point.row + 1)
         pending += [child for child in reversed(faulty) if child.type not in harmless]
     return sorted(lines)
+
+
+def blank(text: bytes) -> bytes:
+    """Spaces of the same length, on the same lines."""
+    return text.translate(_BLANKS)
 
 
 def number(text: str) -> ir.Expression:

@@ -13,7 +13,7 @@ from contract.code.languages.c.bodies import Bodies, changeable
 from contract.code.languages.c.parsing import parse
 from contract.code.languages.c_family.definitions import ANONYMOUS, CONSTRUCTOR, Function
 from contract.code.languages.c_family.expressions import numeral, of_type, parts, string, typed
-from contract.code.syntax import error_lines, span_of
+from contract.code.syntax import span_of
 
 _PROGRAM = "%program"
 _LITERAL = re.compile(r'\(?\s*(?:(\d\w*)|("(?:[^"\\]|\\.)*+"))\s*\)?\s*(?:/[/*].*)?', re.DOTALL)
@@ -32,10 +32,12 @@ def lower_c(path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
     suffix = path.rpartition(".")[2].lower()
     lowering = _Declarations(source)
     lowering.is_cpp = bool(_ONLY_IN_CPP.search(source)) if suffix == "h" else suffix != "c"
-    written, root = parse(source, lowering.is_cpp)
-    outline, module = lowering.file(root, is_header=suffix.startswith("h"))
-    outline.error_lines = error_lines(written)
-    return outline, module
+    root, faults = parse(source, lowering.is_cpp)
+    is_header = suffix.startswith("h")
+    if is_header and not faults.is_left_open:
+        # Prototypes among macros look like lost calls.
+        faults.lost_calls = 0
+    return lowering.file(root, faults, is_header)
 
 
 class _Declarations(Bodies):
@@ -48,12 +50,12 @@ class _Declarations(Bodies):
         # The methods that are defined outside their class, by its name.
         self._outside: dict[str, list[Node]] = {}
 
-    def file(self, root: Node, is_header: bool) -> tuple[ir.Outline, ir.Module]:
+    def file(self, root: Node, faults: ir.Faults, is_header: bool) -> tuple[ir.Outline, ir.Module]:
         self.builder.import_everything(_PROGRAM)
         self.statements(parts(root))
         for name, nodes in list(self._outside.items()):
             self.add_methods(name, nodes[0], functools.partial(self._methods, name, nodes))
-        return self.finish(root, private=() if is_header else self._static)
+        return self.finish(faults, private=() if is_header else self._static)
 
     def statement(self, node: Node | None) -> None:
         if node is None or self.scopes.depth or not node.type.endswith(("_statement", "_expression")):

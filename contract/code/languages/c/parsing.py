@@ -7,19 +7,28 @@ import re
 
 from tree_sitter import Language, Node, Parser
 
+from contract.code import recovery
+from contract.code.syntax import blank, error_lines
+
 _CONDITIONAL = re.compile(rb"^[ \t]*+#[ \t]*+(if|el|endif)(?:\\\r?\n|[^\n])*+", re.MULTILINE)
 _DISABLED = re.compile(rb"\s*#\s*if\s+0\b")
 
 
-def parse(source: bytes, is_cpp: bool) -> tuple[Node, Node]:
-    """The tree of the text as it is written, and the tree to lower. Offsets are the same in both."""
+def parse(source: bytes, is_cpp: bool) -> recovery.Parsed:
     grammar = importlib.import_module("tree_sitter_cpp" if is_cpp else "tree_sitter_c")
     parser = Parser(Language(grammar.language()))
-    written = parser.parse(source + b"\n").root_node
+    text = source + b"\n"
+    written = parser.parse(text).root_node
     if not written.has_error or not _CONDITIONAL.search(source):
-        return written, written
-    flattened = parser.parse(_without_conditionals(source) + b"\n").root_node
-    return written, max(written, flattened, key=_bytes_in_functions)
+        return recovery.parse(parser, text, written)
+    flat_text = _without_conditionals(text)
+    flattened = parser.parse(flat_text).root_node
+    if _bytes_in_functions(flattened) <= _bytes_in_functions(written):
+        return recovery.parse(parser, text, written)
+    parsed = recovery.parse(parser, flat_text, flattened)
+    # Flattening may drop a branch, so the file is partly parsed even if the result is clean.
+    parsed.faults.lines = parsed.faults.lines or error_lines(written)
+    return parsed
 
 
 def _without_conditionals(source: bytes) -> bytes:
@@ -31,7 +40,7 @@ def _without_conditionals(source: bytes) -> bytes:
     for directive in _CONDITIONAL.finditer(source):
         branch = source[start : directive.start()]
         first = start if any(is_dropped for is_dropped, _ in states) else directive.start()
-        text[first : directive.end()] = re.sub(rb"[^\n]", b" ", source[first : directive.end()])
+        text[first : directive.end()] = blank(source[first : directive.end()])
         start = directive.end()
         if directive[1] == b"if":
             states.append((_DISABLED.match(directive[0]) is not None, False))

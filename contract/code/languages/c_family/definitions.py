@@ -12,7 +12,7 @@ from tree_sitter import Node
 from contract.code import ir
 from contract.code.languages.c_family.jumps import Jumps
 from contract.code.languages.c_family.statements import Statements
-from contract.code.syntax import error_lines, span_of
+from contract.code.syntax import span_of
 
 CONSTRUCTOR: Final = "<init>"
 ANONYMOUS: Final = "<anonymous>"
@@ -91,9 +91,9 @@ class Definitions(Statements):
         return ir.Member(ir.Import(package), f"%part {name}", 0)
 
     def finish(
-        self, root: Node, package: str = "", private: Container[str] = ()
+        self, faults: ir.Faults, package: str = "", private: Container[str] = ()
     ) -> tuple[ir.Outline, ir.Module]:
-        outline, module = self.builder.finish(self.body, error_lines(root))
+        outline, module = self.builder.finish(self.body, faults)
         outline.package = package
         module.stored, outline.stores = self.stored_in_fields, list(self.stored_in_fields)
         outline.defines = [name for name in module.namespace.bindings if name not in private]

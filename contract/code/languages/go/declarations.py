@@ -8,7 +8,7 @@ import re
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
 
-from contract.code import ir
+from contract.code import ir, recovery
 from contract.code.languages.c_family.definitions import ANONYMOUS
 from contract.code.languages.c_family.expressions import first, of_type, parts, typed
 from contract.code.languages.go.resolver import OWN_PACKAGE, without_version
@@ -23,15 +23,16 @@ _TYPE_NAME = re.compile(r"\w+")
 
 def lower_go(source: bytes) -> tuple[ir.Outline, ir.Module]:
     # The grammar wants a line break after the last declaration.
-    root = Parser(_GRAMMAR).parse(source + b"\n").root_node
-    if root.has_error:
-        # It also predates `new(value)`, which it can read as any other call. Names are read from `source`.
-        root = Parser(_GRAMMAR).parse(_NEW_OF_VALUE.sub(b"neW(", source) + b"\n").root_node
-    return _Declarations(source).file(root)
+    parser, text = Parser(_GRAMMAR), source + b"\n"
+    root = parser.parse(text).root_node
+    if not root.has_error:
+        return _Declarations(source).file(root, ir.Faults())
+    # It also predates `new(value)`, which it can read as any other call. Names are read from `source`.
+    return _Declarations(source).file(*recovery.parse(parser, _NEW_OF_VALUE.sub(b"neW(", text)))
 
 
 class _Declarations(Statements):
-    def file(self, root: Node) -> tuple[ir.Outline, ir.Module]:
+    def file(self, root: Node, faults: ir.Faults) -> tuple[ir.Outline, ir.Module]:
         self.builder.import_everything(OWN_PACKAGE)
         methods: dict[str, list[Node]] = {}
         functions = of_type(root, "function_declaration")
@@ -47,7 +48,7 @@ class _Declarations(Statements):
                 methods.setdefault(name[0], []).append(node)
         for name_of_type, nodes in methods.items():
             self.add_methods(name_of_type, nodes[0], functools.partial(self._methods, nodes))
-        return self.finish(root)
+        return self.finish(faults)
 
     def _methods(self, nodes: list[Node]) -> None:
         for node in nodes:

@@ -12,7 +12,7 @@ import re
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser
 
-from contract.code import ir
+from contract.code import ir, recovery
 from contract.code.languages.c_family.definitions import CONSTRUCTOR
 from contract.code.languages.c_family.expressions import either, first, of_type, parts, typed
 from contract.code.languages.java import scriptlets
@@ -37,12 +37,12 @@ _OBJECTS_OF_A_PAGE = {
 
 
 def lower_java(source: bytes) -> tuple[ir.Outline, ir.Module]:
-    root = Parser(_GRAMMAR).parse(source).root_node
+    root, faults = recovery.parse(Parser(_GRAMMAR), source)
     lowering = _Classes(source)
     lowering.builder.import_everything("java.lang")
     lowering.statements(parts(root))
     lowering.builder.import_everything(lowering.package)
-    return lowering.finish(root, lowering.package)
+    return lowering.finish(faults, lowering.package)
 
 
 def lower_page(page: bytes) -> tuple[ir.Outline, ir.Module]:

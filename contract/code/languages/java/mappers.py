@@ -51,7 +51,7 @@ def lower_mapper(source: bytes) -> tuple[ir.Outline, ir.Module]:
             closure = builder.end_function(at, parameters, body, ir.Receiver.INSTANCE)
             methods.append(ir.Assign(builder.declare(method, at), closure, at))
     own = builder.end_class(ir.span(0, len(source)), [interface], methods)
-    outline, module = builder.finish([ir.Assign(ir.Name("%mapper", 0), own, 0)], error_lines)
+    outline, module = builder.finish([ir.Assign(ir.Name("%mapper", 0), own, 0)], ir.Faults(error_lines))
     outline.package = package
     return outline, module
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from contract.code.languages.javascript.grammar import Dialect, blank
+from contract.code.languages.javascript.grammar import Dialect
+from contract.code.syntax import blank
 
 SUFFIXES = frozenset({".vue", ".svelte", ".astro"})
 

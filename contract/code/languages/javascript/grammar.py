@@ -8,6 +8,9 @@ from typing import Literal, TypeAlias
 
 from tree_sitter import Language, Node, Parser
 
+from contract.code import recovery
+from contract.code.syntax import blank
+
 Dialect: TypeAlias = Literal["javascript", "typescript", "tsx"]
 
 _LONGEST_TYPE_ARGUMENTS = 2000
@@ -15,7 +18,6 @@ _LONGEST_HEADER = 2000
 _ANGLE = re.compile(rb"<|>(?!=)")
 # A generic call signature that only a line break parts from the member before it.
 _UNSEPARATED_SIGNATURE = re.compile(rb"(?<![=(,;:|&?\r])(\r?\n[ \t]*)[ \t](?=<(?:\w[^\n]*>\(|\r?\n))")
-_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def dialect_of(suffix: str, source: bytes) -> Dialect:
@@ -25,16 +27,11 @@ def dialect_of(suffix: str, source: bytes) -> Dialect:
     return "tsx" if suffix == ".tsx" or b"@flow" in source[:_LONGEST_HEADER] else "javascript"
 
 
-def blank(text: bytes) -> bytes:
-    """Spaces of the same length, on the same lines."""
-    return text.translate(_BLANKS)
-
-
-def parse(source: bytes, dialect: Dialect) -> Node:
+def parse(source: bytes, dialect: Dialect) -> recovery.Parsed:
     parser = Parser(_grammar(dialect))
     root = parser.parse(source).root_node
     if dialect == "javascript":
-        return root
+        return recovery.parse(parser, source, root)
     if misread := _type_arguments_of_tags(source, root):
         mended = bytearray(source)
         for start, end in misread:
@@ -42,9 +39,8 @@ def parse(source: bytes, dialect: Dialect) -> Node:
         source = bytes(mended)
         root = parser.parse(source).root_node
     if root.has_error and (reworded := _reworded(source)) != source:
-        retried = parser.parse(reworded).root_node
-        return root if retried.has_error else retried
-    return root
+        return recovery.parse(parser, reworded)
+    return recovery.parse(parser, source, root)
 
 
 def _reworded(source: bytes) -> bytes:

@@ -20,7 +20,6 @@ from contract.code.languages.javascript import (
     typescript,
 )
 from contract.code.languages.javascript.context import Context
-from contract.code.syntax import error_lines
 from contract.selection.languages import language_of
 
 _EXPRESSIONS = (
@@ -48,6 +47,6 @@ def lower(path: str, source: bytes) -> tuple[ir.Outline, ir.Module]:
         source, dialect = embedded.scripts_of(suffix, source)
     else:
         dialect = grammar.dialect_of(suffix, source)
-    root = grammar.parse(source, dialect)
+    root, faults = grammar.parse(source, dialect)
     context = Context(source, _EXPRESSIONS, _STATEMENTS)
-    return context.builder.finish(modules.lower_module(context, root), error_lines(root))
+    return context.builder.finish(modules.lower_module(context, root), faults)

@@ -7,10 +7,10 @@ from collections.abc import Callable
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
-from contract.code import ir
+from contract.code import ir, recovery
 from contract.code.languages.python.expressions import ExpressionLowering, parts_of
 from contract.code.languages.python.patterns import lower_match
-from contract.code.syntax import error_lines, span_of
+from contract.code.syntax import span_of
 
 _GRAMMAR = Language(tree_sitter_python.language())
 # The grammar predates defaults for type parameters, which say nothing about values.
@@ -26,9 +26,9 @@ Body = list[ir.Statement]
 
 
 def lower_module(source: bytes) -> tuple[ir.Outline, ir.Module]:
-    root = Parser(_GRAMMAR).parse(source).root_node
+    root, faults = recovery.parse(Parser(_GRAMMAR), source, harmless=_HARMLESS_ERRORS)
     lowering = StatementLowering(source)
-    return lowering.builder.finish(lowering.block(root), error_lines(root, _HARMLESS_ERRORS))
+    return lowering.builder.finish(lowering.block(root), faults)
 
 
 class StatementLowering(ExpressionLowering):

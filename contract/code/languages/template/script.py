@@ -58,7 +58,7 @@ class Script:
         self.write(at, f';require("template").{printer}((', value, f'\n),"{self.markup.place_value()}");')
 
     def lower(self) -> tuple[ir.Outline, ir.Module]:
-        names = set(_variables(grammar.parse(bytes(self._code), "javascript"))) - _NOT_FROM_CONTEXT
+        names = set(_variables(grammar.parse(bytes(self._code), "javascript").root)) - _NOT_FROM_CONTEXT
         header = _HEADER % b",".join(sorted(names))
         code = header + self._code + _FOOTER
         self._origins.append(_Origin(len(self._code), len(self.source), len(self.source), is_copy=False))
@@ -69,8 +69,8 @@ class Script:
                 start = self._start_of(start)
                 msgspec.structs.force_setattr(node, "at", ir.span(start, max(start, self._end_of(end))))
         lines = code.split(b"\n")
-        faults = (sum(len(line) + 1 for line in lines[:row]) - 1 for row in outline.error_lines)
-        outline.error_lines = sorted(
+        faults = (sum(len(line) + 1 for line in lines[:row]) - 1 for row in outline.faults.lines)
+        outline.faults.lines = sorted(
             {self.source.count(b"\n", 0, self._start_of(fault - len(header) - 1)) + 1 for fault in faults}
         )
         outline.imports = [pair for pair in outline.imports if pair[0].partition(".")[0] != "template"]

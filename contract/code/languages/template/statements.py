@@ -68,7 +68,7 @@ class _Lowering:
         export = ir.Assign(self._builder.declare(ir.EXPORTS, at), function, at)
         faults = sorted(set(self._faults))[:_MOST_ERROR_LINES]
         lines = {self._source.count(b"\n", 0, ir.offsets(fault)[0]) + 1 for fault in faults}
-        return self._builder.finish([export], sorted(lines))
+        return self._builder.finish([export], ir.Faults(sorted(lines)))
 
     def _code(self, piece: Piece) -> Code:
         return Code(self._source, piece, self._variables)

@@ -118,13 +118,13 @@ def test_input_is_followed_to_the_prints_that_do_not_escape_it(tmp_path, views, 
         for number, line in enumerate(text.splitlines(), 1)
         if "FLAW" in line
     }
-    assert [TEMPLATE.lower(path, text.encode())[0].error_lines for path, text in views.items()] == [
+    assert [TEMPLATE.lower(path, text.encode())[0].faults.lines for path, text in views.items()] == [
         [] for _ in views
     ]
 
 
 def test_a_fault_is_listed_at_its_line_in_the_template():
-    assert TEMPLATE.lower("a.ejs", b"<%= a %>\n\n<%= b c %>\n<%= d %>")[0].error_lines == [3]
+    assert TEMPLATE.lower("a.ejs", b"<%= a %>\n\n<%= b c %>\n<%= d %>")[0].faults.lines == [3]
 
 
 PIECES = (

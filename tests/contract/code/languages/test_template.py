@@ -154,7 +154,7 @@ def test_expressions(code, lowered):
 )
 def test_tags(source, lowered):
     assert body(source) == lowered
-    assert lower(source)[0].error_lines == []
+    assert lower(source)[0].faults.lines == []
 
 
 def test_macros_capture_the_context_and_are_returned():
@@ -199,7 +199,7 @@ def test_where_a_value_is_printed(source, expected):
 
 def test_a_fault_is_listed_and_what_can_be_read_is_kept():
     source = "\n{{ a ? b|safe }}\n{% if c %}{{ d }}"
-    assert lower(source)[0].error_lines == [2, 3]
+    assert lower(source)[0].faults.lines == [2, 3]
     assert "<filters>.safe($b)" in body(source)
     assert "print $d" in body(source)
 
@@ -218,7 +218,7 @@ def test_a_fault_is_listed_and_what_can_be_read_is_kept():
 )
 def test_deep_nesting_is_listed_and_hides_nothing(nesting):
     outline, module = lower(nesting + "{{ last }}")
-    assert outline.error_lines == [1]
+    assert outline.faults.lines == [1]
     assert any(isinstance(node, ir.Member) and node.name == "last" for node in nodes(module))
 
 

@@ -63,7 +63,7 @@ def test_half_written_code_is_still_lowered(sample, where, length, typed):
     start = int(where * len(source))
     broken = source[:start] + typed.encode() + source[start + length :]
     outline, _ = language_named(language_of(sample.name)).lower(sample.name, broken)
-    assert all(0 < line <= broken.count(b"\n") + 2 for line in outline.error_lines)
+    assert all(0 < line <= broken.count(b"\n") + 2 for line in outline.faults.lines)
 
 
 def test_edit_to_a_stored_function_changes_a_cached_result(project):

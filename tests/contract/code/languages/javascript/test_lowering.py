@@ -16,7 +16,7 @@ def lowered(source, path="app.ts"):
 
 def written(source, path="app.ts"):
     outline, module = lowered(source, path)
-    assert outline.error_lines == []
+    assert outline.faults.lines == []
     return Writer(module).lines(module.namespace.body)
 
 
@@ -313,7 +313,7 @@ def test_outline_and_classes_record_imports_fields_and_methods():
 def test_code_round_a_syntax_error_is_kept():
     outline, module = lowered("before(a);\nconst = = ;\nafter(b);", "app.js")
     text = Writer(module).lines(module.namespace.body)
-    assert outline.error_lines == [2]
+    assert outline.faults.lines == [2]
     assert text.startswith("before(a)")
     assert text.endswith("after(b)")
 
