@@ -14,6 +14,7 @@ from contract.target import Target
 # A shorter value, such as "admin", is also an ordinary word: elsewhere it is masked only within quotes.
 DISTINCTIVE_LENGTH = 8
 
+_QUOTE = re.compile("[\"'`]")
 # Comments are matched too, lest an apostrophe in one turn the literals after it inside out.
 _LITERAL_OR_COMMENT = re.compile(
     r"""(?P<quote>"{3}|'{3}|["'`])(?P<literal>(?:\\.|(?!(?P=quote)).)*+)(?P=quote)?|(?:\#|//)[^\n]*""",
@@ -35,11 +36,34 @@ class Mask:
             self._places[place.path].append(place)
         for path in self._places:
             self._lines[path] = self._read_without_secrets(path)
-        patterns = [_pattern(value) for value in sorted(self._values, key=len, reverse=True) if value]
-        self._recurrence = re.compile("|".join(patterns)) if patterns else None
+        # By how a value starts, since one expression for all would try each of thousands at every character.
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        for value in filter(None, self._values):
+            self._lengths[value[:DISTINCTIVE_LENGTH]].add(len(value))
+        self._hidden: dict[str, str] = {}
 
     def hide(self, text: str) -> str:
-        return self._recurrence.sub(lambda found: _stars(found[0]), text) if self._recurrence else text
+        if not self._lengths:
+            return text
+        if text not in self._hidden:
+            masked = list(text)
+            for start, end in self._recurrences(text):
+                masked[start:end] = _stars(text[start:end])
+            self._hidden[text] = "".join(masked)
+        return self._hidden[text]
+
+    def _recurrences(self, text: str) -> Iterator[tuple[int, int]]:
+        starts = (
+            text[start : start + DISTINCTIVE_LENGTH] for start in range(len(text) - DISTINCTIVE_LENGTH + 1)
+        )
+        for start, lengths in enumerate(map(self._lengths.get, starts)):
+            for length in lengths or ():
+                if start + length <= len(text) and text[start : start + length] in self._values:
+                    yield start, start + length
+        for opening in _QUOTE.finditer(text):
+            for closing in _QUOTE.finditer(text, opening.end(), opening.end() + DISTINCTIVE_LENGTH):
+                if text[opening.end() : closing.start()] in self._values:
+                    yield opening.end(), closing.start()
 
     def hide_in(self, match: Match) -> Match:
         trace = tuple(Step(step.place, self.hide(step.note)) for step in match.trace)
@@ -78,11 +102,6 @@ def _secret_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         yield from (piece.span("literal") if piece["quote"] else piece.span() for piece in found)
     else:
         yield start, end
-
-
-def _pattern(value: str) -> str:
-    escaped = re.escape(value)
-    return escaped if len(value) >= DISTINCTIVE_LENGTH else rf"""(?<=["'`]){escaped}(?=["'`])"""
 
 
 def _stars(secret: str) -> str:

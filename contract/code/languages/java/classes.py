@@ -48,13 +48,13 @@ def lower_java(source: bytes) -> tuple[ir.Outline, ir.Module]:
 def lower_page(page: bytes) -> tuple[ir.Outline, ir.Module]:
     """The code of a JSP page is the body of a servlet's method."""
     source = scriptlets.java_of(page)
-    root = Parser(_GRAMMAR).parse(source).root_node
+    root, faults = recovery.parse(Parser(_GRAMMAR), source)
     lowering = _Classes(source)
     for package in ("java.lang", "javax.servlet.http"):
         lowering.builder.import_everything(package)
     lowering.statements(of_type(root, "import_declaration"))
     lowering.page(root, len(page))
-    return lowering.finish(root)
+    return lowering.finish(faults)
 
 
 class _Classes(Interfaces):

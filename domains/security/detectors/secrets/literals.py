@@ -112,18 +112,15 @@ class Literals:
         if literal.node not in self._located:
             source = self._places.source(literal.path)
             start, end = ir.offsets(literal.at)
-            spelt = re.compile(rb"""(["'`])%s\1""" % re.escape(value.encode(errors="replace")))
             named = source.find(name.encode(), start, end) if name else -1
             after = (
                 named + len(name.encode()) + (source[named - 1 : named] in b"\"'") if named >= 0 else start
             )
             # The span of a parameter ends before its default.
-            found = spelt.search(source, after, end) or spelt.search(source, start, end)
+            found = _spelt(value, source, after, end) or _spelt(value, source, start, end)
             if found is None and not _QUOTED.search(source, after, end):
-                found = _QUOTED.search(source, end)
-            self._located[literal.node] = (
-                ir.span(*found.span()) if found else self._quoted(source, after, end)
-            )
+                found = ir.span(*later.span()) if (later := _QUOTED.search(source, end)) else None
+            self._located[literal.node] = found or self._quoted(source, after, end)
         return self._located[literal.node]
 
     def _quoted(self, source: bytes, start: int, end: int) -> ir.Span:
@@ -141,3 +138,11 @@ class Literals:
         spans, (start, _) = self._statements[literal.path], ir.offsets(literal.at)
         index = bisect.bisect(spans, ir.span(start + 1, 0))
         return spans[index - 1] if index and start < ir.offsets(spans[index - 1])[1] else None
+
+
+def _spelt(value: str, source: bytes, start: int, end: int) -> ir.Span | None:
+    """Where the value first stands in quotes."""
+    text = value.encode(errors="replace")
+    offsets = [source.find(quote + text + quote, start, end) for quote in (b'"', b"'", b"`")]
+    first = min((offset for offset in offsets if offset >= 0), default=None)
+    return None if first is None else ir.span(first, first + len(text) + 2)
