@@ -58,6 +58,9 @@ def with_guard(frame: Frame, result: Value, guard: Guard, invocation: Invocation
     """`result`, now also standing for what the guard proves."""
     if guard.tells:
         told = (Fact((guard.tells, _TOLD), 0),)
+        if guard.outcome == "returns":
+            assume(frame, told)
+            return result
         return replace(result, if_true=told) if guard.outcome else replace(result, if_false=told)
     subject = invocation.select(frame, guard.subject)
     if subject is None or not subject.is_tainted:

@@ -81,6 +81,16 @@ class Statements(Expressions):
         if operator := self.text_of(node, "operator").removesuffix("="):
             values = [self.combine(operator, self.lower(targets[0]), values[0], span_of(node))]
         self._assign(node, values)
+        self._note_made(targets, first(node.child_by_field_name("right")))
+
+    def _note_made(self, targets: list[Node], value: Node | None) -> None:
+        """A field may be given a function that one of another package makes."""
+        if value and value.type == "call_expression" and targets and targets[0].type == "selector_expression":
+            maker = self.text_of(value, "function").split(".")
+            if len(maker) == 2 and maker[0] in self.packages and not self.scopes.is_local(maker[0]):
+                made = ir.Call(ir.Member(self.free_name(maker[0], 0), maker[1], 0), [], [], 0)
+                result = ir.Operation("result", [made, ir.Constant(0), ir.Constant(False)], 0)
+                self.stored_in_fields.setdefault(self.text_of(targets[0], "field"), []).append(result)
 
     on_short_var_declaration = on_receive_statement = on_assignment_statement
 
@@ -165,7 +175,10 @@ class Statements(Expressions):
         self.body.append(ir.Return(values[0] if len(values) == 1 else several, at))
 
     def _returned(self, node: Node, result: Result) -> ir.Expression:
-        value, text = self.lower(node), self.text(node)
+        text = self.text(node)
+        # Nothing in this function can change a variable through the address that it returns.
+        is_address = node.type == "unary_expression" and text.startswith("&")
+        value = self.lower(first(node) if is_address else node)
         is_declared = text.rpartition(".")[2].startswith("Err") and node.type != "call_expression"
         if result.is_error and (text.startswith(_MAKES_ERROR) or is_declared or text in self._not_nil):
             return ir.Block([value], ir.Constant(True))

@@ -112,7 +112,9 @@ def _default(value: Term, credential: Credential, name: str) -> Use:
 
 def _is_own_name(name: str, value: str | None) -> bool:
     """Constants and tables of field names spell the name again, as in SECRET_KEY = "secretKey"."""
-    return value is not None and words_of(value) == words_of(name)
+    # `TokenSecretKey = "TokenSecret"` is the key under which that secret is stored.
+    is_label = value is not None and "_" in words_of(value) and name == f"{value}Key"
+    return is_label or (value is not None and words_of(value) == words_of(name))
 
 
 def _compared(term: Term, one: ir.Node, other: ir.Node, least: Bar = Bar.LOGIN) -> Iterator[Use]:

@@ -40,6 +40,7 @@ _VOCABULARY = re.compile(
     |required|optional|hidden|masked|unset|unknown|empty|auto|disabled|enabled|inherit|read|write""",
     re.VERBOSE | re.IGNORECASE,
 )
+_MESSAGE_ID = re.compile(r"[a-z]+(\.[a-z][A-Za-z_]+){2,}")
 _SCHEME = re.compile(r"^(bearer|basic|token) ", re.IGNORECASE)
 
 
@@ -55,7 +56,7 @@ def clears(value: str, bar: Bar) -> bool:
         return True
     if looks_generated(value):
         return not is_filler(value)
-    if bar == Bar.GENERATED or _PLACEHOLDER.search(words):
+    if bar == Bar.GENERATED or _PLACEHOLDER.search(words) or _MESSAGE_ID.fullmatch(value):
         return False
     if len(value) < WORD_LENGTH or not any(character.isalnum() for character in value):
         return False

@@ -324,7 +324,7 @@ def _is_inert(value: Meaning) -> bool:
 def _run(walk: Walk, routine: Routine, function: FunctionRef, arguments: Arguments) -> Meaning:
     definition = function.function
     walk.calls_made += 1
-    weighed = len(walk.weighed)
+    weighed, identifications = len(walk.weighed), walk.identifications
     is_handler = function == walk.handler
     scope = Scope(function.path, function, outer=routine.scope, replies=is_handler)
     scope.is_handler = is_handler or bool(routine.scope and routine.scope.is_handler)
@@ -347,6 +347,8 @@ def _run(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argumen
         result = conditions.as_permission(walk, result, frozenset(walk.weighed[weighed:]), arguments)
     gained = walk.proved - before
     answers = [check for check in gained | result.if_true | result.if_false if check.proof in GUARDING]
+    if walk.is_typed and not answers and walk.identifications > identifications:
+        typed.note_doubtful_guard(walk, definition, result)
     if answers and not is_handler and not routine.wraps and _is_asynchronous(walk, function):
         walk.proved = before
         return Meaning(origins=result.origins, awaited=(result, gained), truth=True)

@@ -38,6 +38,8 @@ from domains.security.surface.walk.state import Arguments, Walk
 from domains.security.taint.values import NO_CONSTANT
 
 _NEAR_HANDLER = 2
+# It may be hashed with a name and a salt. What comes from more of a request is something else.
+_MOST_INPUTS_IN_PASSWORD = 4
 _FORGEABLE = frozenset({Source.INPUT, Source.KEYLESS_DIGEST})
 _NO_PROOFS = NOTHING_PROVED, NOTHING_PROVED
 
@@ -227,7 +229,9 @@ def _of_method(walk: Walk, methods: set[str]) -> Meaning:
 
 def _may_be_absent(walk: Walk, *sides: Meaning) -> bool:
     is_known = proves(walk.proved, Proof.AUTHENTICATED)
-    if all(comes_from(side.origins, Source.CALLER) for side in sides):
+    are_callers = [comes_from(side.origins, Source.CALLER) for side in sides]
+    # Where types are declared, a caller that is absent has no fields to compare.
+    if all(are_callers) or (walk.is_typed and any(are_callers)):
         return False
     present = {check.channel for check in walk.proved if check.proof is Proof.PRESENT}
     return all(
@@ -254,7 +258,8 @@ def _proofs(walk: Walk, one: Meaning, other: Meaning, comparison: Comparison) ->
         return _NO_PROOFS
     if {origin.source for origin in other.origins} - {Source.FAST_DIGEST} == _FORGEABLE:
         return _NO_PROOFS
-    if "password" in sorts and is_secret and not is_clients:
+    is_blurred = len(input_names(one.origins)) > _MOST_INPUTS_IN_PASSWORD
+    if "password" in sorts and is_secret and not is_clients and not is_blurred:
         return password_proofs(walk, comparison)
     if "credential" in sorts and is_secret:
         channel = credential_channel(one.origins)

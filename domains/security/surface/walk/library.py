@@ -164,6 +164,10 @@ def _known(
         return first
     if "mapping" in sorts:
         return holding(dict([*(first.fields or {}).items(), *arguments.keywords.items()]), positions)
+    if "tests-error" in sorts:
+        return Meaning(if_true=first.if_true)
+    if "formats" in sorts and first.text:
+        return replace(derived(positions), subject=first.text, arguments=tuple(positions[1:]))
     if "opaque" in sorts:
         return UNKNOWN
     if "equals" in sorts and positions:
@@ -282,7 +286,7 @@ def _effect(
     elif "writes-file" in sorts or ("saves-upload" in sorts and _holds_file([owner])):
         _write_file(walk, sorts, arguments)
     elif "caches" in sorts and len(arguments.positions) > 1:
-        key, *rest = arguments.positions
+        key, *rest = arguments.positions["takes-context" in sorts :]
         walk.trace.cachings.append(caching(walk, key, origins_of(rest)))
     else:
         return None

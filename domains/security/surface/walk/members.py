@@ -124,7 +124,7 @@ def caller(walk: Walk, channel: str, field: str = "") -> Meaning:
 def _with_proofs(
     walk: Walk, value: Meaning, words: frozenset[str], channel: str, is_whole: bool = False
 ) -> Meaning:
-    if "role" in words:
+    if "role" in words or (walk.is_typed and "standing" in words):
         return replace(value, if_true=walk.role_checks(channel))
     known, unknown = walk.checks(Proof.AUTHENTICATED, channel=channel), walk.checks(Proof.ANONYMOUS)
     if "anonymous" in words:

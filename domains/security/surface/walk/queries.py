@@ -44,7 +44,7 @@ _STATEMENT = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _LONGEST_STATEMENT = 2000
-_PLACEHOLDER = re.compile(r"(?:(\w+)[`\"]?\s*=\s*'?)?(\?|%s|%\(\w+\)s|\$\d+|:\w+|\{\{?[\w:]+\}\}?|\0)")
+_PLACEHOLDER = re.compile(r"(?:(\w+)[`\"]?\s*=\s*'?)?(\?|%[sdv]|%\(\w+\)s|\$\d+|:\w+|\{\{?[\w:]+\}\}?|\0)")
 _INSERTED = re.compile(r"\(([\w\s,`\"]+)\)\s*values", re.IGNORECASE)
 _NAME_IN_PLACEHOLDER = re.compile(r"^\W+([A-Za-z_]\w*).*")
 _WHERE = re.compile(r"\bwhere\b", re.IGNORECASE)
@@ -124,7 +124,11 @@ def _read(walk: Walk, sorts: frozenset[str], owner: Meaning, arguments: Argument
     # A prepared statement is given its values afterwards.
     sorts |= {"sets"} if walk.is_typed and query.action is Action.CREATE and "reads" in sorts else set()
     query.is_narrowed |= ("narrows" in sorts and bool(arguments.all)) or _names_fields(walk, arguments)
-    if "sets" in sorts:
+    if "binds" in sorts and owner.query and len(arguments.positions) == len(query.values) + len(query.keys):
+        given = iter(arguments.positions)
+        query.values = [column._replace(origins=next(given).origins) for column in query.values]
+        query.keys = [column._replace(origins=next(given).origins) for column in query.keys]
+    elif "sets" in sorts:
         query.values += [
             column for each in arguments.positions or [_as_mapping(arguments)] for column in columns(each)
         ]
@@ -277,7 +281,7 @@ def narrow(record: Meaning) -> None:
 
 def set_field(walk: Walk, record: Meaning, name: str, value: Meaning) -> None:
     assert record.query is not None
-    if value.constant is None:
+    if value.constant is None or (value.constant == "" and walk.is_typed):
         narrow(record)
     if record.fields and name in record.fields:
         record.fields[name] = value
@@ -330,6 +334,10 @@ def _key_in_route(walk: Walk, store: Meaning) -> str:
 
 def run_statement(walk: Walk, arguments: Arguments) -> Meaning | None:
     """SQL that is written out. Its placeholders are paired with the values, in order."""
+    if walk.is_typed:
+        # A context, and a variable to fill, may come first.
+        starts = (index for index, each in enumerate(arguments.positions[:3]) if each.text or each.subject)
+        arguments = Arguments(arguments.positions[next(starts, 0) :], arguments.keywords)
     statement = arguments.positions[0] if arguments.positions else UNKNOWN
     text = (statement.text or statement.subject)[:_LONGEST_STATEMENT]
     match = _STATEMENT.match(text) if text else None

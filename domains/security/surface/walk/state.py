@@ -75,6 +75,8 @@ class Walk(abc.ABC):
         self.unsaved: list[Meaning] = []
         # The checks of permission that any test has made, whatever came of them.
         self.weighed: list[Check] = []
+        # How often anything has been met that could tell who the caller is.
+        self.identifications = 0
         self.denying: set[Guard] = set()
         # The members of the view's class that the walk asked for.
         self.consulted: set[str] = set()
@@ -136,6 +138,7 @@ class Walk(abc.ABC):
 
     def checks(self, *proofs: Proof, about: Origins = NO_ORIGINS, channel: str = "") -> Checks:
         """These proofs, credited to the guard that is running or else to the handler's own line."""
+        self.identifications += Proof.AUTHENTICATED in proofs
         guard = (
             self.guard or (None if self.scope.is_handler else self.entry) or Guard(Form.INLINE, "", self.site)
         )

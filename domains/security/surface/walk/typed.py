@@ -7,7 +7,7 @@ import re
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.checks import NOTHING_PROVED, Checks
+from domains.security.surface.checks import NOTHING_PROVED, Checks, Form, Guard, Proof, proves
 from domains.security.surface.trace import Origin, Source, inputs_in
 from domains.security.surface.walk import conditions, members, queries, replies
 from domains.security.surface.walk.globals import class_of
@@ -97,6 +97,13 @@ def verdict_of_helper(walk: Walk, helper: ir.Function, arguments: Arguments) -> 
     return replies.verdict_of(walk, helper.name, arguments) if is_reply else NOTHING_PROVED
 
 
+def note_doubtful_guard(walk: Walk, definition: ir.Function, answer: Meaning) -> None:
+    """A function that is named as a guard, and that identifies the caller on only some of its paths."""
+    is_guard = "guard" in walk.vocabulary.of_word(definition.name) and answer.truth is None
+    if is_guard and walk.in_handler and not answer.routines and not proves(walk.proved, Proof.AUTHENTICATED):
+        walk.trace.partial_guards.add(Guard(Form.INLINE, definition.name, walk.site))
+
+
 def result(whole: Meaning, position: Meaning, is_error: bool) -> Meaning:
     """One of a call's several results. A library's first is its value, and the rest say if there is one."""
     assert isinstance(position.constant, int)
@@ -115,6 +122,8 @@ def as_error(value: Meaning) -> Meaning:
 def fill(walk: Walk, node: ir.Call, sorts: frozenset[str], data: Meaning) -> Meaning:
     """Put what a call has read into the variables that it was handed."""
     only = int("fills-second" in sorts)
+    if data.query and len(node.arguments) > only:
+        data = _as_declared(walk, data, node.arguments[only])
     for target in node.arguments if "fills-all" in sorts else node.arguments[only : only + 1]:
         if isinstance(target, ir.Name) and (scope := walk.scope.holding(target.name)):
             is_one_column = len(node.arguments) > 1 and "fills-all" in sorts
@@ -122,6 +131,25 @@ def fill(walk: Walk, node: ir.Call, sorts: frozenset[str], data: Meaning) -> Mea
         elif isinstance(target, ir.Member) and isinstance(target.owner, ir.Name):
             walk.scope.variables[target.owner.name] = data
     return data
+
+
+def _as_declared(walk: Walk, record: Meaning, target: ir.Expression) -> Meaning:
+    """The type of the variable that a row is read into tells its fields, and whether it hides any."""
+    assert record.query is not None
+    holder = target.owner if isinstance(target, ir.Member) else target
+    code = walk.evaluate(holder).code if isinstance(holder, ir.Name) else None
+    own = code and class_of(code)
+    if not own:
+        record.query.is_narrowed = True
+        return record
+    record.query.model = record.query.model or walk.globals.model_of(own)
+    texts = [walk.engine.program.text_of(each.path, each.definition) for each in walk.globals.ancestors(own)]
+    signs = walk.vocabulary.signs["type-hides-fields"]
+    record.query.is_narrowed |= any(
+        walk.globals.home_of(own, name) for name in walk.vocabulary.listed("shapes-itself")
+    )
+    record.query.is_narrowed |= any(re.search(sign.encode(), text) for sign in signs for text in texts)
+    return replace(record, code=code)
 
 
 def digest(walk: Walk, node: ir.Call, sorts: frozenset[str], owner: Meaning, arguments: Arguments) -> Meaning:

@@ -1,0 +1,11 @@
+package main
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+)
+
+func failed(err error, c echo.Context) {
+	c.String(http.StatusInternalServerError, "failed")
+}

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"database/sql"
+	"net/http"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/httprate"
+	"golang.org/x/crypto/bcrypt"
+)
+
+var db *sql.DB
+
+func login(w http.ResponseWriter, r *http.Request) {
+	var hash []byte
+	db.QueryRow("SELECT hash FROM users WHERE email = $1", r.FormValue("email")).Scan(&hash)
+	if err := bcrypt.CompareHashAndPassword(hash, []byte(r.FormValue("password"))); err != nil {
+		http.Error(w, "no", http.StatusUnauthorized)
+		return
+	}
+	w.WriteHeader(http.StatusNoContent)
+}
+
+func main() {
+	r := chi.NewRouter()
+	r.With(httprate.LimitByIP(5, time.Minute)).Post("/login", login)
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"net/http"
+
+	"github.com/gorilla/mux"
+	"gorm.io/gorm"
+)
+
+var db *gorm.DB
+
+type User struct {
+	ID       uint
+	Email    string
+	Password string
+	Role     string
+}
+
+func login(w http.ResponseWriter, r *http.Request) {
+	var account User
+	db.Where("email = ?", r.FormValue("email")).First(&account)
+	if account.Password != r.FormValue("password") {
+		http.Error(w, "no", http.StatusUnauthorized)
+		return
+	}
+	w.WriteHeader(http.StatusNoContent)
+}
+
+func main() {
+	r := mux.NewRouter()
+	r.HandleFunc("/login", login).Methods("POST")
+}

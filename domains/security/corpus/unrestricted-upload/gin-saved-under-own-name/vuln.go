@@ -1,0 +1,17 @@
+package main
+
+import (
+	"path/filepath"
+
+	"github.com/gin-gonic/gin"
+)
+
+func upload(c *gin.Context) {
+	file, _ := c.FormFile("picture")
+	c.SaveUploadedFile(file, filepath.Join("public", file.Filename))
+}
+
+func main() {
+	r := gin.Default()
+	r.POST("/pictures", upload)
+}
