@@ -56,6 +56,9 @@ def read(walk: Walk, owner: Meaning, key: str | int) -> Meaning:
     found = _of_code(walk, owner, key, name) if owner.code else None
     if not owner.origins and _is_plain(found) and "configuration" in walk.vocabulary.of_word(owner.name):
         return replace(found or Meaning(name), name=name, origins=SETTING.origins)
+    if found and walk.is_typed and not found.routines and any([each.intact for each in owner.origins]):
+        # A declared type says what the field is, and its owner still says where it comes from.
+        return replace(_of_data(walk, owner, key, name, words), code=found.code)
     if found:
         return walk.globals.as_repository(found) or found
     if "repository" in words and not owner.origins:
