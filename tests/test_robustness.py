@@ -1,6 +1,8 @@
 """The installed detectors on files as people save them, on hostile ones, and on a machine that fails."""
 
+import json
 import os
+import resource
 import signal
 import subprocess
 import textwrap
@@ -123,6 +125,31 @@ def test_deep_nesting_is_analysed_or_costs_only_its_own_file(flawed, depth):
     assert outcome == (["deep.js", "tools.py"], []) or (
         depth > 100 and outcome == (["tools.py"], [("unread-file", "deep.js")])
     )
+
+
+def test_files_past_every_limit_are_refused_under_a_cap_on_memory_and_time(shop):
+    levels = "".join(f"k{n}: &k{n} [{f'*k{n - 1}, ' * 9}*k{n - 1}]\n" for n in range(1, 30))
+    entities = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 10}">' for n in range(1, 30))
+    hostile = {
+        ".github/workflows/bomb.yml": f"on: issues\nk0: &k0 x\n{levels}",
+        "deep.js": f"x = {'[' * 100_000}\n{']' * 100_000};\n".replace("[" * 50, "[" * 50 + "\n"),
+        "deep.py": f"x = {'f(' * 100_000}{')' * 100_000}\n",
+        "huge.py": "x = 1\n",
+        "package-lock.json": "[" * 100_000,
+        "pnpm-lock.yaml": f"k0: &k0 x\n{levels}",
+        "pom.xml": f'<!DOCTYPE project [<!ENTITY e0 "x">{entities}]><project>&e29;</project>',
+    }
+    os.truncate(shop.write(hostile).root / "huge.py", 10**10)
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9))
+        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+
+    done = subprocess.run(
+        [*GATE, "scan", "--format=json"], preexec_fn=cap, stdout=subprocess.PIPE, check=False
+    )
+    assert done.returncode == 3
+    assert {gap["subject"] for gap in json.loads(done.stdout)["manifest"]["coverage"]["gaps"]} == set(hostile)
 
 
 def test_a_chain_of_calls_too_long_to_follow_does_not_pass(shop):
