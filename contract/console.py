@@ -6,7 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -84,6 +84,11 @@ def explaining_failures() -> Iterator[None]:
 
 def to_json(data: object) -> str:
     """In ASCII, so that no character of the scanned tree can act on a terminal."""
+    import msgspec
+
+    # Python's own indenting is five times as slow, but alone takes half of a surrogate pair.
+    with suppress(msgspec.DecodeError):
+        return msgspec.json.format(json.dumps(data), indent=2) + "\n"
     return json.dumps(data, indent=2) + "\n"
 
 

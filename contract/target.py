@@ -63,6 +63,8 @@ class Target:
     recorder: Recorder = field(default_factory=Recorder, repr=False)
     requests: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For each domain that was asked for, what the caller named for it, such as an address."""
+    contents: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """The files that need not be read again."""
     _built: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, repr=False)
 
     def read(self, path: str) -> bytes:
@@ -77,6 +79,8 @@ class Target:
     def _read(self, path: str) -> bytes:
         if path not in self.files:
             raise UnreadableFileError("not among the selected files")
+        if path in self.contents:
+            return self.contents[path]
         data = self.fetch(path) if self.fetch else read_regular_file(f"{self.root}/{path}")
         # Results are cached under the digest, so they must come from the content that it stands for.
         if self.files[path].digest not in (None, content_digest(data)):

@@ -39,6 +39,8 @@ def quote(
 
 def cells(text: str) -> int:
     """How many columns of a terminal the text fills."""
+    if text.isascii():
+        return len(text)
     visible = (character for character in text if not unicodedata.combining(character))
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in visible)
 

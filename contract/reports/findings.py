@@ -1,8 +1,9 @@
 """Findings for the terminal: the place, the path to it, and the fix."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 
 from contract.finding import SEVERITY_NAMES, Finding, Place
@@ -49,9 +50,13 @@ class FindingWriter:
         """From the current folder if that is near, so that the terminal can open it."""
         if place.is_address:
             return place.path
+        return f"{self._from_here(place.path)}:{place.line}"
+
+    @cached_property
+    def _from_here(self) -> Callable[[str], str]:
         root, here = self.result.project.root, Path.cwd()
         is_near = root.is_relative_to(here) or here.is_relative_to(root)
-        return f"{os.path.relpath(root / place.path, here) if is_near else place.path}:{place.line}"
+        return cache(lambda path: os.path.relpath(root / path, here) if is_near else path)
 
     def _heading(self, finding: Finding, places: int) -> None:
         label, style = severity_label(finding.severity)

@@ -61,9 +61,11 @@ class Page:
         indent = len(label if isinstance(label, str) else label[0])
         words = printable(" ".join(text.split()))
         width = max(self.width - indent, MIN_WIDTH // 2)
-        for index, part in enumerate(
-            textwrap.wrap(words, width, break_on_hyphens=False, break_long_words=False)
-        ):
+        fits = 0 < len(words) <= width
+        parts = (
+            [words] if fits else textwrap.wrap(words, width, break_on_hyphens=False, break_long_words=False)
+        )
+        for index, part in enumerate(parts):
             self.line(" " * indent if index else label, (part, style))
 
     def gap(self) -> None:

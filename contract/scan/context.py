@@ -83,7 +83,7 @@ def prepare(
     memory = {} if options.memory is None else options.memory
     fetch = snapshot.read if snapshot else None
     target = Target(scope.root, inventory.files, workers, cache, progress, memory, options.data, fetch)
-    target.requests = requests
+    target.requests, target.contents = requests, inventory.contents
     return Scan(project, scope, options, inventory, target, records)
 
 

@@ -27,6 +27,8 @@ class Inventory(msgspec.Struct, frozen=True):
     skips: Sequence[Skip]
     excluded: Sequence[str]
     git_failures: Mapping[str, str]
+    contents: Mapping[str, bytes]
+    """Of some of the files, as their digests have it."""
 
 
 def take_inventory(
@@ -63,8 +65,9 @@ def take_inventory(
         else:
             paths.append(path)
 
+    contents: dict[str, bytes] = {}
     if snapshot is None:
-        probes = probe_files(scope.root, {path: listing.entries[path] for path in paths}, cache)
+        probes = probe_files(scope.root, {path: listing.entries[path] for path in paths}, cache, contents)
     else:
         probes = probe_blobs(scope.root, snapshot, paths, cache)
     earlier = before.files if before else {}
@@ -89,7 +92,7 @@ def take_inventory(
             skips.append(Skip(path, SkipKind.UNREADABLE, probe.problem))
     skips += _unfollowed(links, files, snapshot.resolve if snapshot else partial(_resolve, scope.root))
     digest = content_digest("\0".join(states).encode())
-    return Inventory(files, probes, digest, skips, excluded, listing.git_failures)
+    return Inventory(files, probes, digest, skips, excluded, listing.git_failures, contents)
 
 
 @lru_cache(maxsize=1)

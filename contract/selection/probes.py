@@ -17,6 +17,7 @@ from contract.selection.snapshots import LOST, Snapshot
 from contract.target import MAX_FILE_BYTES, TOO_LARGE, Role, read_regular_file
 
 HEAD_BYTES = 65536
+MAX_KEPT_BYTES = 32_000_000
 # Blobs of other revisions are remembered, up to this many for each that is in use.
 BLOBS_KEPT_PER_FILE = 3
 
@@ -41,7 +42,11 @@ class Probe(msgspec.Struct, array_like=True, frozen=True, gc=False):
 _PROBES = msgspec.msgpack.Decoder(dict[str, Probe])
 
 
-def probe_files(root: Path, entries: Mapping[str, os.stat_result], cache: Cache) -> dict[str, Probe]:
+def probe_files(
+    root: Path, entries: Mapping[str, os.stat_result], cache: Cache, contents: dict[str, bytes]
+) -> dict[str, Probe]:
+    """The code that had to be read is left in `contents`, since a scan reads each such file many times."""
+    room = MAX_KEPT_BYTES
     key = f"probes:{root}"
     known = _recall(cache, key)
     settled_before = time.time_ns() - SETTLING_NANOSECONDS
@@ -50,7 +55,10 @@ def probe_files(root: Path, entries: Mapping[str, os.stat_result], cache: Cache)
         signature = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
         probe = known.get(path)
         if probe is None or probe.signature != signature:
-            probe = _probe_file(root, path, signature, status.st_size)
+            probe, content = _probe_file(root, path, signature, status.st_size)
+            if probe.language and probe.digest and len(content) <= room:
+                contents[path] = content
+                room -= len(content)
         probes[path] = probe
         if probe.problem is None and max(status.st_mtime_ns, status.st_ctime_ns) < settled_before:
             lasting[path] = probe
@@ -86,7 +94,7 @@ def _recall(cache: Cache, key: str) -> dict[str, Probe]:
     return _PROBES.decode(stored[key]) if stored else {}
 
 
-def _probe_file(root: Path, path: str, signature: str, size: int) -> Probe:
+def _probe_file(root: Path, path: str, signature: str, size: int) -> tuple[Probe, bytes]:
     language = language_of(path)
     try:
         content = read_regular_file(f"{root}/{path}", HEAD_BYTES)
@@ -94,8 +102,8 @@ def _probe_file(root: Path, path: str, signature: str, size: int) -> Probe:
         if len(content) == HEAD_BYTES and size <= MAX_FILE_BYTES and not _is_binary(content, language):
             content = read_regular_file(root / path)
     except UnreadableFileError as error:
-        return Probe(signature, size, role_by_path(path), language, gist=signature, problem=str(error))
-    return _probe(path, signature, size, content)
+        return Probe(signature, size, role_by_path(path), language, gist=signature, problem=str(error)), b""
+    return _probe(path, signature, size, content), content
 
 
 def _probe(path: str, signature: str, size: int, content: bytes) -> Probe:
