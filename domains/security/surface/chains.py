@@ -20,6 +20,7 @@ from domains.security.taint.values import Value
 
 Limited: TypeAlias = tuple[Stage, list[Matcher]]
 
+_INNER_WILDCARD = re.compile(r"/\*(?=/)")
 _EVERYTHING = [Matcher("/**")]
 
 
@@ -43,17 +44,22 @@ class _Reader:
         self._function = function
         self._path = function.path
         self._vocabulary = known.engine.vocabulary(function.path)
-        calls = self._calls_in(function.function)
+        self._functions: list[ir.Function] = []
+        calls = self._calls_in(function.function, self._functions)
         self._calls = sorted(calls, key=lambda call: ir.offsets(call.at)[1])
 
-    def _calls_in(self, function: ir.Function) -> Iterator[ir.Call]:
+    def _calls_in(self, function: ir.Function, seen: list[ir.Function]) -> Iterator[ir.Call]:
+        """With those of its lambdas, and of the file's helpers that it calls."""
+        functions = self._globals.engine.unit(self._path)[0].functions
+        seen.append(function)
         for term in terms_in(function.body, self._path, function):
-            if isinstance(term.node, ir.Call):
+            if isinstance(term.node, ir.Closure):
+                yield from self._calls_in(functions[term.node.function], seen)
+            elif isinstance(term.node, ir.Call):
                 yield term.node
-            elif isinstance(term.node, ir.Closure):
-                yield from self._calls_in(
-                    self._globals.engine.unit(self._path)[0].functions[term.node.function]
-                )
+                for helper in functions:
+                    if helper.name == last_name(term.node) and helper not in seen:
+                        yield from self._calls_in(helper, seen)
 
     def calls_of(self, sort: str) -> list[ir.Call]:
         return [call for call in self._calls if sort in self._vocabulary.of_name(last_name(call))]
@@ -98,7 +104,9 @@ class _Reader:
                 yield Stage(credit, Meaning(credit.name)), matchers
 
     def _has_sign(self, mark: str) -> bool:
-        source = self._globals.engine.source_of(self._function)
+        source = b"\n".join(
+            self._globals.engine.source_of(FunctionRef(self._path, each)) for each in self._functions
+        )
         return any(re.search(each.encode(), source) for each in self._vocabulary.signs.get(mark, ()))
 
     def _given(self, call: ir.Call) -> tuple[Meaning, ...]:
@@ -107,13 +115,18 @@ class _Reader:
 
     def _matchers(self, call: ir.Call) -> list[Matcher]:
         """Empty where the paths are out of sight. A path may be given inside a matcher of the library's."""
-        given = [part for value in self._given(call) for part in value.arguments or [value]]
+        given = self._given(call)
+        if any(value.arguments for value in given):
+            return [matcher for value in given for matcher in self._matchers_in(value.arguments or (value,))]
+        return self._matchers_in(given)
+
+    def _matchers_in(self, given: tuple[Meaning, ...]) -> list[Matcher]:
         named = [each.text or each.name.rpartition(".")[2] for each in given]
         methods = [self._vocabulary.methods[name] for name in named if name in self._vocabulary.methods]
         paths = [each.text for each in given if each.text and each.text.startswith("/")]
         if len(methods) == len(given):
             paths = ["/**"]
-        return [Matcher(path, "".join(methods[:1]), exact=True) for path in paths]
+        return [Matcher(_INNER_WILDCARD.sub("/{}", path), "".join(methods[:1]), exact=True) for path in paths]
 
 
 def _within(matchers: list[Matcher], scope: list[Matcher]) -> list[Matcher]:

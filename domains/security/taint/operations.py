@@ -11,6 +11,7 @@ from domains.security.taint import (
     builders,
     callbacks,
     containers,
+    guards,
     reflection,
     regexes,
     rendering,
@@ -263,6 +264,12 @@ def _unsure(_frame: Frame, _flow: Flow, _call: Invocation) -> Value:
     return UNKNOWN
 
 
+def _assume(frame: Frame, _flow: Flow, _call: Invocation, test: Operand) -> Value:
+    """The call returns only if the test holds."""
+    guards.assume(frame, test.if_true if test else ())
+    return UNKNOWN
+
+
 def _length(_frame: Frame, _flow: Flow, _call: Invocation, whole: Operand) -> Value:
     return computed(len(whole.text), [whole]) if whole and whole.text is not None else UNKNOWN
 
@@ -308,6 +315,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "words": _words,
     "unsure": _unsure,
     "length": _length,
+    "assume": _assume,
     "path": _path,
     "invoke": callbacks.invoke,
     "forward": callbacks.forward,

@@ -127,6 +127,8 @@ class Evaluator(Walk):
         else:
             result = calls.call(self, owner, arguments)
         if self.is_typed:
+            if isinstance(callee, ir.Member) and owner.name != "self":
+                typed.set_property(self, callee, owner, arguments)
             if sorts & {"fills", "fills-all", "fills-second"}:
                 typed.fill(self, node, sorts, result)
             if "gives-error" in sorts:
@@ -257,6 +259,9 @@ class Evaluator(Walk):
                 value = self.evaluate(side)
                 if self.is_live:
                     paths.append((self.proved, value))
+        if self.is_typed and isinstance(node.test, ir.Opaque) and not node.test.parts:
+            # A name that may be any of several members is the one that exists.
+            paths = [each for each in paths if each[1].text is not None or each[1].routines] or paths
         return calls.rejoin(self, paths)
 
     def _sequence(self, node: ir.Sequence) -> Meaning:

@@ -131,6 +131,8 @@ def _known(
     if "asks-annotation" in sorts and "public" in walk.vocabulary.of_name(first.name):
         # A route that has it is not put behind the application's guards at all.
         return constant(False)
+    if "asserts" in sorts:
+        walk.prove(first.if_true)
     if "tests-role" in sorts:
         return Meaning(origins=members.CALLER, if_true=walk.role_checks())
     if result := queries.apply(walk, sorts, owner, arguments):
@@ -267,6 +269,9 @@ def _identity(
     if value.name == name and not value.origins:
         return None
     key = next((given.text for given in arguments.positions[:2] if given.name != REQUEST), None)
+    if key is None and walk.is_typed and "header" in sorts and arguments.positions:
+        # A library's constant is named as its header is.
+        key = arguments.positions[0].name.rpartition(".")[2]
     if value.origins and "file" in sorts:
         return value
     return _looked_up(walk, value, key, arguments.positions[1:]) if key and value.origins else value

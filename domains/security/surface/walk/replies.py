@@ -58,6 +58,8 @@ def verdict_of_status(walk: Walk, status: Meaning) -> Checks:
 def _verdict(walk: Walk, denies: bool) -> Checks:
     if denies and walk.guard and not walk.in_handler:
         walk.denying.add(walk.guard)
+    elif denies and walk.is_typed and walk.entry and "demand" in walk.vocabulary.of_word(walk.entry.name):
+        walk.denying.add(walk.entry)
     return walk.checks(Proof.REFUSED, Proof.DENIED) if denies else walk.checks(Proof.REFUSED)
 
 

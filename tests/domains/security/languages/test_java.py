@@ -50,6 +50,12 @@ CONSTRUCTS = {
         new FileReader(base.resolve(request.getPathInfo().substring(1)));
         new FileReader(base.resolve(request.getPathInfo())); // finds path-traversal""",
     ),
+    "an assertion of a library is a check": (
+        "",
+        """new FileReader("old/" + name); // finds path-traversal
+        org.springframework.util.Assert.isTrue(name.matches("[a-z]+"), "not a name");
+        new java.net.URL(name).openStream();""",
+    ),
     "a list keeps its order": (
         "",
         """List<String> names = new ArrayList<>();
@@ -350,3 +356,14 @@ def test_route_of_an_interface_is_served_by_its_class_and_a_client_has_none(chec
             """
         }
     )
+
+
+@pytest.mark.parametrize("has_firewall", [True, False])
+def test_firewall_keeps_line_breaks_out_of_the_path(check, has_firewall):
+    security = "import org.springframework.security.config.annotation.web.builders.HttpSecurity;"
+    members = f"""org.slf4j.Logger log;
+        @GetMapping("/{{id}}") void show(@PathVariable String id, @RequestParam String note) {{
+            log.info(id); {"" if has_firewall else "// finds log-injection"}
+            log.info(note); // finds log-injection
+        }}"""
+    check({"Shop.java": CONTROLLER % (members, ""), "Security.java": security * has_firewall + "class S {}"})

@@ -1,3 +1,5 @@
+import json
+
 SPRING = "import org.springframework.web.bind.annotation.*;\n"
 JAX_RS = "import jakarta.ws.rs.*; import jakarta.ws.rs.container.*; import jakarta.annotation.security.*;\n"
 SERVLET = "import jakarta.servlet.*; import jakarta.servlet.http.*;\n"
@@ -109,3 +111,33 @@ def test_web_xml_gives_servlets_and_filters_their_paths(guards):
         "WEB-INF/web.xml": f'<web-app xmlns="https://jakarta.ee/xml/ns/jakartaee">{entries}</web-app>',
     }
     assert guards(files) == {"GET /home": [], "GET /staff/till": ["Door: project default, authentication"]}
+
+
+def test_a_call_goes_to_the_overload_that_takes_its_arguments(surface):
+    shop = """@RestController class Shop {
+        org.springframework.jdbc.core.JdbcTemplate jdbc;
+        void clear() { jdbc.update("DELETE FROM carts"); }
+        void clear(long id) { jdbc.update("DELETE FROM items WHERE id = ?", id); }
+        @PostMapping("/clear") void post(@RequestParam long id) { clear(id); }
+    }"""
+    listing = json.dumps(surface({"Shop.java": SPRING + shop})["routes"])
+    assert ("items" in listing, "carts" in listing) == (True, False)
+
+
+def test_rules_may_stand_in_a_helper_and_have_wildcards_inside(guards):
+    chain = """import static shop.Paths.*;
+    class Security {
+        void chain(HttpSecurity http) { http.authorizeHttpRequests(Security::rules); }
+        static void rules(Registry all) { all.requestMatchers(SHOPS + "/*/till").hasRole("CLERK"); }
+    }"""
+    paths = 'package shop; class Paths { static final String SHOPS = "/shops"; }'
+    assert guards(
+        {
+            "Security.java": chain,
+            "Paths.java": paths,
+            "Shop.java": controller("Shop", "/shops/{id}/till", "/shops/{id}"),
+        }
+    ) == {
+        "GET /shops/{id}/till": ["hasRole: project default, role"],
+        "GET /shops/{id}": [],
+    }
