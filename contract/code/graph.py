@@ -52,7 +52,9 @@ class CodeGraph:
         self.files: dict[str, CutFile] = {}
         self.unreadable: dict[str, str] = {}
         self._program = program
-        self._pages = {path for path, file in target.files.items() if not file.is_code}
+        self._pages = {
+            path for path, file in target.files.items() if not file.is_code or file.language == "jsp"
+        }
         self._terms: dict[str, dict[Piece, list[Term]]] = {}
         self._uses: dict[Piece, list[Use]] = {}
         self._neighbours: dict[str, set[str]] = {}
@@ -120,6 +122,7 @@ class CodeGraph:
         owners = {term.node.owner for term in terms if isinstance(term.node, ir.Member)}
         targets = {term.node.target for term in terms if isinstance(term.node, ir.Assign)}
         seen: set[object] = set()
+        is_typed = bool(terms and self._program and self._program.language(piece.path).is_typed)
         for term in terms:
             node = term.node
             if isinstance(node, ir.Name) and node not in targets and (node.name, node in owners) not in seen:
@@ -129,6 +132,10 @@ class CodeGraph:
                 found, is_guess = self._of_member(term, node, is_called=node in callees)
             elif isinstance(node, ir.Call) and "render" in last_name(node.callee).lower() and node.arguments:
                 found, is_guess = self._file_called(text_of(node.arguments[0]) or ""), False
+            elif is_typed and isinstance(node, ir.Member) and node not in owners:
+                found, is_guess = self._followed(term), False
+            elif is_typed and isinstance(node, ir.Return) and (view := text_of(node.value)):
+                found, is_guess = self._file_called(view), False
             else:
                 continue
             yield from (Use(used, file.lines_of(term.at)[0], is_guess) for used in found)
@@ -172,6 +179,8 @@ class CodeGraph:
     def _of_member(self, term: Term, member: ir.Member, *, is_called: bool) -> tuple[list[Piece], bool]:
         if followed := self._followed(term):
             return followed, False
+        if is_called and (declared := self._through_field(term, member)):
+            return declared, False
         named = self._named(member.name, term.path)
         if not named or self._is_foreign(term.part(member.owner)):
             return [], False
@@ -183,6 +192,27 @@ class CodeGraph:
             return [], False
         near = [each for each in alike or named if each.path in self._neighbours_of(term.path)]
         return self._bodies(near or alike or named), not near
+
+    def _through_field(self, term: Term, method: ir.Member) -> list[Piece]:
+        """The declared type of a field that is called on, with the method as it or its heirs define it."""
+        assert self._program
+        field, function = method.owner, term.function
+        if not (isinstance(field, ir.Member) and function and function.owner is not None):
+            return []
+        annotation = self._program.module(term.path).classes[function.owner].fields.get(field.name)
+        kind = annotation and self._follower.follow(Term(annotation, term.path, None, 0))
+        if not (kind and isinstance(kind.node, ir.ClassValue) and self._program.language(term.path).is_typed):
+            return []
+        name = self._program.module(kind.path).classes[kind.node.index].name
+        methods = [each for each in self._named(method.name, term.path) if name in self._kinds_of(each)]
+        return [*self._at(kind), *self._bodies(methods or self._named(method.name, term.path))]
+
+    def _kinds_of(self, method: Definition) -> list[str]:
+        """The names of a method's class and of that class's bases."""
+        assert self._program
+        symbol = method.extent.symbol.rpartition(".")[0]
+        classes = [each for each in self._program.module(method.path).classes if each.symbol == symbol]
+        return [name for each in classes for name in (each.name, *map(last_name, each.bases))]
 
     def _is_foreign(self, owner: Term) -> bool:
         """Whether a chain of members starts at a module from outside the project."""

@@ -235,3 +235,62 @@ def test_each_line_is_in_exactly_one_piece_of_bounded_size(text):
     assert covered == sorted(set(covered))
     assert {number for number, line in enumerate(text.split("\n"), 1) if line.strip()} <= set(covered)
     assert all(piece.size <= MAX_PIECE_BYTES for piece in file.pieces)
+
+
+def test_scope_of_a_java_route_has_its_service_queries_entity_page_and_rules(project):
+    files = {
+        "shop/web/OrderController.java": """
+            package shop.web;
+            import org.springframework.web.bind.annotation.*;
+            import shop.orders.Orders;
+            class OrderController {
+                private Orders orders;
+                @PostMapping("/orders/{id}/close")
+                String close(@PathVariable long id) {
+                    orders.update(id);
+                    return "orders/closed";
+                }
+            }
+        """,
+        "shop/orders/Orders.java": "package shop.orders;\ninterface Orders {\nvoid update(long id);\n}",
+        "shop/orders/stored/DefaultImplementation.java": """
+            package shop.orders.stored;
+            import shop.data.*;
+            import shop.rules.Limits;
+            class DefaultImplementation implements shop.orders.Orders {
+                private Ledger ledger;
+                private StockMapper stock;
+                public void update(long id) {
+                    Purchase purchase = ledger.open(id);
+                    if (purchase.getTotal() < Limits.MOST) stock.release(id);
+                }
+                public void statistics() { System.out.println("unrelated"); }
+            }
+        """,
+        "shop/rules/Limits.java": "package shop.rules;\npublic class Limits {\nstatic int MOST = 7531;\n}",
+        "shop/data/Purchase.java": "package shop.data;\n@Data public class Purchase {\nlong total, buyer;\n}",
+        "shop/data/Ledger.java": """
+            package shop.data;
+            public interface Ledger extends JpaRepository<Purchase, Long> {
+                @Query("from Purchase where id = :id and open = true")
+                Purchase open(long id);
+            }
+        """,
+        "shop/data/StockMapper.java": "package shop.data;\ninterface StockMapper { void release(long id); }",
+        "mappers/stock.xml": """
+            <mapper namespace="shop.data.StockMapper">
+              <update id="release">UPDATE stock SET held = 0 WHERE purchase = #{id}</update>
+            </mapper>
+        """,
+        "templates/orders/closed.html": '<p th:text="#{closed}">Closed for good</p>',
+        "shop/Security.java": """
+            package shop;
+            class Security {
+                void chain(HttpSecurity http) { http.authorizeRequests().anyRequest().hasRole("CLERK"); }
+            }
+        """,
+    }
+    scope = json.dumps(scopes(project, files)[0])
+    wanted = ("ledger.open", "open = true", "held = 0", "7531", "total, buyer", "Closed for good", "CLERK")
+    assert [text for text in wanted if text not in scope] == []
+    assert "unrelated" not in scope

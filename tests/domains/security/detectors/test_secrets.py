@@ -284,3 +284,9 @@ def test_a_project_adds_a_shape_of_its_own(project):
     assert "syntax of RE2" in project.refusal()
     project.write({"own.toml": OWN_RULE.replace("masks = true", "")})
     assert "add masks = true" in project.refusal()
+
+
+def test_a_bundle_of_translations_holds_no_password(project):
+    text = "login.password=Kennwort\n"
+    files = {"ApplicationResources_de.properties": text, "messages.properties": text, "db.properties": text}
+    assert [each["place"]["path"] for each in project.write(files).report()["findings"]] == ["db.properties"]
