@@ -1,7 +1,7 @@
 """Lower SQL that names a mapper method's arguments, as MyBatis has it in annotations and in XML.
 
 `${name}` is pasted into the text and `#{name}` is bound. A statement is a call of `%runs` with its text and
-the bound values, and each pasted value is a call of `%pastes` with the text that leads up to it.
+the bound values, and each pasted value is a call of `%pastes` with the text that ends in it, and its name.
 """
 
 from __future__ import annotations
@@ -43,7 +43,9 @@ def lower_statement(
             lead = (lead + texts[-1])[-_LONGEST_LEAD:]
             if found[1] == b"$":
                 text = ir.Interpolation([ir.Constant(lead), value], place)
-                yield ir.Call(ir.Member(_LIBRARY, "%pastes", place), [text], [], place)
+                yield ir.Call(
+                    ir.Member(_LIBRARY, "%pastes", place), [text, ir.Constant(found[2].decode())], [], place
+                )
             texts.append("?")
             bound.append(value)
             position, lead = found.end(), f"{lead}?"

@@ -15,7 +15,7 @@ from contract.lines import Lines
 from contract.search import compile_expression, files_matching
 from contract.target import Target
 from domains.security.detectors.headers import layers
-from domains.security.detectors.headers.code import django, middleware
+from domains.security.detectors.headers.code import django, middleware, spring
 from domains.security.detectors.headers.code.direct import direct_headers
 from domains.security.detectors.headers.code.reader import Reader, without_development
 from domains.security.detectors.headers.layers import UNKNOWN, Application, Header
@@ -42,7 +42,7 @@ _SPELLINGS = {
     layers.FRAME_OPTIONS: r"frame.?options|frameDeny",
     layers.CONTENT_TYPE_OPTIONS: r"content.?type.?(options|nosniff)",
 }
-_HINT = f"(?i:{'|'.join((*layers.KNOWN, *_SPELLINGS.values()))})|{django.HINT}"
+_HINT = f"(?i:{'|'.join((*layers.KNOWN, *_SPELLINGS.values()))})|{django.HINT}|{spring.HINT}"
 _META = compile_expression(r'''(?i)<meta\s+http-equiv=["']content-security-policy["']\s+content="([^"]*)"''')
 _MARKUP = re.compile(r"\{[{%].*?[%}]\}|<%.*?%>|%\w+%")
 _ROOTS = {name.partition(".")[0] for name in (*middleware.NAMES, *_LIBRARIES.frameworks, *_LIBRARIES.unread)}
@@ -122,7 +122,10 @@ def _leads_to(imported: Sequence[str], names: Collection[str]) -> bool:
 def _read_module(path: str, application: Application, reader: Reader, uses_library: bool) -> None:
     terms = list(without_development(terms_of(reader.program.module(path), path)))
     by_function: dict[ir.Function | None, list[Header]] = defaultdict(list)
-    for function, header in direct_headers(terms, reader):
+    is_java = reader.program.language(path).name == "java"
+    for function, header in chain(
+        direct_headers(terms, reader), spring.spring_headers(terms, reader) if is_java else ()
+    ):
         by_function[function].append(header)
         application.headers.append(header)
     application.cors += by_function.values()
