@@ -14,6 +14,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, cast
 
+import msgspec
+from msgspec.structs import astuple
+
 from contract.code import ir
 from contract.scan.cache import content_digest
 from contract.scan.reads import Read
@@ -31,8 +34,16 @@ _SPELT_APART = {
     ir.Function: ("owner", "body"),
     ir.Class: ("writers",),
 }
-_FIELDS: dict[type, list[str]] = {
-    kind: [name for name in kind.__struct_fields__ if name not in ("at", *_SPELT_APART.get(kind, ()))]
+# For each kind of node, a word that no value is spelt as, and the positions of the fields to spell.
+_KINDS: dict[type, tuple[list[str], list[int]]] = {
+    kind: (
+        [kind.__name__],
+        [
+            n
+            for n, name in enumerate(kind.__struct_fields__)
+            if name not in ("at", *_SPELT_APART.get(kind, ()))
+        ],
+    )
     for kind in ir.Node.__subclasses__()
 }
 
@@ -110,7 +121,7 @@ class Parts:
     def _spelt(self, part: str) -> tuple[str, list[ir.Node]]:
         if part not in self._spellings:
             words, nodes = self._spell(self._content(part))
-            self._spellings[part] = content_digest(repr(words).encode()), nodes
+            self._spellings[part] = content_digest(msgspec.msgpack.encode(words)), nodes
         return self._spellings[part]
 
     def _content(self, part: str) -> object:
@@ -180,10 +191,13 @@ class Parts:
         while pending:
             value = pending.pop()
             kind = type(value)
-            if kind in _FIELDS:
+            if kind is str:
+                words.append(value)
+            elif kind in _KINDS:
+                mark, fields = _KINDS[kind]
                 nodes.append(value)
-                words.append([kind.__name__])
-                pending += [getattr(value, name) for name in _FIELDS[kind]]
+                words.append(mark)
+                pending += map(astuple(value).__getitem__, fields)
                 if kind is ir.Closure:
                     words.append(self._functions[value.function])
                 elif kind is ir.ClassValue:

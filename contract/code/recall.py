@@ -62,14 +62,8 @@ class Recall:
         self._program, self._table = program, table
         self._numbers: dict[Read, int] = {}
         self._unshelved: _Answers = {}
+        self._shelved: dict[str, _Answers] = {}
         self.has_news = False
-
-    @property
-    def is_new(self) -> bool:
-        return not self._table.results
-
-    def knows(self, key: str) -> bool:
-        return key in self._table.results
 
     def one(self, key: str, work: Callable[[], Result], result_type: "TypeForm[Result]") -> Result:
         """`key` stands for all that the work is given. Work that calls this rests on the result."""
@@ -153,8 +147,20 @@ class Recall:
         new = reads.difference(numbers)
         numbers |= {read: _number(read) for read in new}
         with program.target.recorder.looking_away():
-            answers = {read: _answer(program, read) for read in new if isinstance(read, tuple)}
+            answers = {
+                read: _answer(program, read)
+                for read in new
+                if isinstance(read, tuple) and not self._is_shelved(read)
+            }
         return array("I", map(numbers.__getitem__, reads)).tobytes(), answers
+
+    def _is_shelved(self, asked: tuple[str, ...]) -> bool:
+        """Most of what work reads again has not changed, and a part's digest is dear."""
+        if not QUESTIONS[asked[0]].is_local or asked[1] not in self._table.by_file:
+            return False
+        if asked[1] not in self._shelved:
+            self._shelved[asked[1]] = _ANSWERS.decode(self._table.by_file[asked[1]].answers)
+        return asked in self._shelved[asked[1]]
 
     def encoded(self) -> bytes:
         table, arrivals = self._table, dict[tuple[bool, str], _Answers]()

@@ -73,7 +73,7 @@ def _signs(language: Language, vocabulary: Vocabulary, project: Project) -> str:
         if new.rpartition(".")[2] in names
         for old in expand(written)
     }
-    verbs = "|".join(sorted(names & vocabulary.methods.keys())) or "(?!)"
+    verbs = "|".join(sorted(names & vocabulary.methods.keys())) or r"\b\B"
     others = "|".join(sorted(map(re.escape, names - vocabulary.methods.keys())))
     path = r"""\(\s*(?:[rf]?["'`](?:[/*]|\$?\{|["'],)|[A-Z_]+\b[\w.]*,)"""
     exported = "" if language.explicit_receiver else r"|export\s+default\s*\{|onRequest|use server"

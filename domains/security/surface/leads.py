@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import bisect
 import functools
+import itertools
 import posixpath
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -21,6 +23,7 @@ from contract.code.program import Program, by_shape
 from contract.code.questions import question
 from contract.code.resolving import by_layout
 from contract.scan.facts import facts_of_files
+from contract.search import compile_expression
 from contract.selection.roles import role_by_content
 from domains.security.taint.catalog import snake_case
 from domains.security.taint.entries import signature_of
@@ -85,9 +88,18 @@ def covers(language: str) -> bool:
     return (FRAMEWORKS / f"{language}.toml").is_file()
 
 
+@question()
+def files_by_language(program: Program) -> dict[str, list[str]]:
+    """Those that the survey covers."""
+    files: dict[str, list[str]] = {}
+    for path in sorted(program.outlines):
+        files.setdefault(program.language(path).name, []).append(path)
+    return {language: files[language] for language in sorted(files) if covers(language)}
+
+
 @question(by_shape)
 def languages_in(program: Program) -> list[str]:
-    return sorted(filter(covers, {program.language(path).name for path in program.outlines}))
+    return list(files_by_language(program))
 
 
 @question()
@@ -103,7 +115,7 @@ def marks_in(program: Program, clues: str) -> dict[str, dict[str, ir.Span]]:
 @question()
 def _look_over(program: Program, encoded: str) -> dict[str, _Seen]:
     clues = msgspec.json.decode(encoded, type=Clues)
-    paths = sorted(path for path in program.outlines if program.language(path).name == clues.language)
+    paths = files_by_language(program)[clues.language]
 
     def look(due: list[str]) -> dict[str, _Seen]:
         return {path: _look_at(program, path, clues) for path in due}
@@ -113,10 +125,12 @@ def _look_over(program: Program, encoded: str) -> dict[str, _Seen]:
 
 def _look_at(program: Program, path: str, clues: Clues) -> _Seen:
     source, module = program.target.text(path).encode(), program.module(path)
+    has_marks = _compiled("|".join(itertools.chain(*clues.marks.values()))).search(source)
     marks = {
         mark: ir.span(*match.span())
         for mark, patterns in clues.marks.items()
-        if (match := next(filter(None, (re.search(each.encode(), source) for each in patterns)), None))
+        if has_marks
+        and (match := next(filter(None, (_compiled(each).search(source) for each in patterns)), None))
     }
     signs = sign_offsets(program, path, clues.signs)
     settings = [name for name in clues.settings if name.encode() in source]
@@ -159,7 +173,7 @@ def _look_at(program: Program, path: str, clues: Clues) -> _Seen:
 @question(is_local=True)
 def sign_offsets(program: Program, path: str, pattern: str) -> list[int]:
     source = program.target.text(path).encode()
-    offsets = [match.start() for match in re.finditer(pattern.encode(), source)]
+    offsets = [match.start() for match in _compiled(pattern).finditer(source)]
     is_bundle = offsets and role_by_content(source, program.target.files[path].language, path) == "minified"
     return [] if is_bundle else offsets
 
@@ -168,6 +182,11 @@ def sign_offsets(program: Program, path: str, pattern: str) -> list[int]:
 def signed_functions(program: Program, path: str, pattern: str) -> dict[str, None]:
     signs, labels = sign_offsets(program, path, pattern), program.parts(path).label_of
     return {labels[each]: None for each in program.module(path).functions if has_sign(signs, each.at)}
+
+
+@functools.cache
+def _compiled(pattern: str) -> Any:
+    return compile_expression(pattern.encode())
 
 
 def has_sign(offsets: Sequence[int], at: ir.Span, after: str = "") -> bool:

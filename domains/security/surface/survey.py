@@ -24,7 +24,7 @@ from contract.target import Target
 from domains.security.program import program_of
 from domains.security.settings import SecuritySettings
 from domains.security.surface.facts import Grown, PackedTrace, Wired
-from domains.security.surface.leads import application_of, covers, marks_in
+from domains.security.surface.leads import application_of, files_by_language, marks_in
 
 if TYPE_CHECKING:
     from domains.security.surface.routes import Surface
@@ -52,11 +52,8 @@ class Survey:
 
     def __init__(self, program: Program, recall: Recall, settings: SecuritySettings) -> None:
         self.program, self.recall, self._settings = program, recall, settings
+        self.examined = sorted(path for paths in files_by_language(program).values() for path in paths)
         self._vocabulary_of = functools.cache(self._load_vocabulary)
-
-    @property
-    def examined(self) -> list[str]:
-        return [path for path in sorted(self.program.outlines) if covers(self.program.language(path).name)]
 
     @cached_property
     def skips(self) -> list[Skip]:

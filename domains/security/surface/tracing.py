@@ -79,11 +79,13 @@ class Tracer:
         self._views = views
         self._defaults = defaults
         self._arrival = _Passage()
+        self._past_all = functools.cache(self._for_any_endpoint)
 
     def trace(self, endpoint: Endpoint) -> Trace:
-        chain, misplaced = self._stages(endpoint)
-        passage = self._arrival
-        for stage in chain:
+        common, chain, misplaced = self._stages(endpoint)
+        passage, passed, read = self._past_all(tuple(common), endpoint.style)
+        self._recorder.note(read)
+        for stage in (*common[passed:], *chain):
             passage = self._through(passage, endpoint, stage)
         trace = (
             self._handled(passage, endpoint).trace if endpoint.function else self._provided(passage, endpoint)
@@ -95,7 +97,23 @@ class Tracer:
             trace = dataclasses.replace(trace, lapses=[*trace.lapses, *walk.trace.lapses])
         return trace
 
-    def _stages(self, endpoint: Endpoint) -> tuple[list[Stage], list[Stage]]:
+    def _for_any_endpoint(self, chain: tuple[Stage, ...], style: str) -> tuple[_Passage, int, Read]:
+        """Go through the stages until one tells endpoints apart. Gives their number too, and their reads."""
+
+        def go() -> tuple[_Passage, int]:
+            passage = self._arrival
+            for passed, stage in enumerate(chain):
+                after = self._stage(passage, stage, _Start(stage.credit.site, style))
+                if _is_selective(passage, after):
+                    return passage, passed
+                passage = after
+            return passage, len(chain)
+
+        reached, footprint = self._recorder.watch(go)
+        return *reached, self._recall.bundle(footprint)
+
+    def _stages(self, endpoint: Endpoint) -> tuple[list[Stage], list[Stage], list[Stage]]:
+        """The application's, the endpoint's own, and those that are never run."""
         path, own, function = endpoint.site.path, endpoint.view, endpoint.function
         vocabulary = self._engine.vocabulary(path)
         decoration = function and self._globals.decoration_of(function.path, function.function)
@@ -103,8 +121,7 @@ class Tracer:
         sorts = {sort for node in decorators for sort in vocabulary.of_name(last_name(node))}
         sorts |= self._views.sorts(own) if own else set()
         chain, misplaced = list(endpoint.stages), list(endpoint.misplaced)
-        if "public" not in sorts:
-            chain[:0] = self._defaults.stages(path, endpoint.path, endpoint.methods)
+        common = [] if "public" in sorts else self._defaults.stages(path, endpoint.path, endpoint.methods)
         if own:
             protection = self._views.protection(own)
             if any(stage.credit.form is Form.DEPENDENCY for stage in chain):
@@ -121,7 +138,7 @@ class Tracer:
                 if "permissions" not in sorts or "throttle" in vocabulary.of_word(stage.credit.name)
             ]
             chain.append(_API_VIEW)
-        return chain, misplaced
+        return common, chain, misplaced
 
     def _resume(self, passage: _Passage, start: _Start) -> Walker:
         walk = Walker(self._globals, Scope(start.site.path))
@@ -146,25 +163,24 @@ class Tracer:
         self._recorder.note(after.read)
         return after
 
+    def _stage(self, passage: _Passage, stage: Stage, start: _Start) -> _Passage:
+        return self._step(passage, stage, start, lambda walk: stages.run_stage(walk, *stage))
+
     def _through(self, passage: _Passage, endpoint: Endpoint, stage: Stage) -> _Passage:
         function = stage.guard.routines[0].function if stage.guard.routines else None
         if endpoint.view and function and function.function.receiver and stage.credit.form is Form.MIXIN:
             after = self._in_view(passage, endpoint, stage.credit, stage.guard, _run_hook(stage))
             return passage if after.is_like(passage) else after
 
-        def run(walk: Walker) -> None:
-            stages.run_stage(walk, *stage)
-
         start = _Start(endpoint.site if stage is _API_VIEW else stage.credit.site, endpoint.style)
-        general = self._step(passage, stage, start, run)
-        if len(general.trace.gates) == len(passage.trace.gates):
+        general = self._stage(passage, stage, start)
+        if not _is_selective(passage, general):
             return general
-        # A guard that turns requests away may do so by their path or their method.
         if "location" in general.trace.marks and endpoint.path:
             start = start._replace(path=endpoint.path)
         if "asks-method" in general.trace.marks and len(endpoint.methods) == 1:
             start = start._replace(method=endpoint.methods[0])
-        return self._step(passage, stage, start, run)
+        return self._stage(passage, stage, start)
 
     def _in_view(
         self,
@@ -247,6 +263,14 @@ class Tracer:
             for name, held in each.carried.items()
             if name.startswith("self.")
         )
+
+
+def _is_selective(before: _Passage, after: _Passage) -> bool:
+    """Whether a guard that turns requests away may do so by their path or their method."""
+    marks = after.trace.marks
+    return len(after.trace.gates) > len(before.trace.gates) and (
+        "location" in marks or "asks-method" in marks
+    )
 
 
 def _site_of(function: FunctionRef) -> Site:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+from collections.abc import Callable
 from typing import Literal
 
 from pydantic import Field
@@ -19,6 +20,8 @@ _SEPARATOR = re.compile(r"[./]")
 _AFTER_INITIALISM = re.compile(r"(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _CHANGING = ("creates", "updates", "deletes", "saves")
 _NO_SORTS: frozenset[str] = frozenset()
+
+spelt = functools.lru_cache(maxsize=16384)(snake_case)
 
 
 class GenericView(DataModel):
@@ -56,7 +59,7 @@ class Vocabulary:
         self.methods = {name: method for file in files for name, method in file.methods.items()}
         self.generic_views = [view for file in files for view in file.generic]
         self.hooks = [hook for file in files for hook in file.hook]
-        self._words = _words()
+        self._words = files[0].words
         self._has_initialisms = files[-1].has_initialisms
         own: dict[str, list[str]] = {
             "declared-authentication": list(declared.authentication),
@@ -69,6 +72,7 @@ class Vocabulary:
                     self._tails[tail] = self._tails.get(tail, _NO_SORTS) | {sort}
         self.of_name = functools.cache(self._of_name)
         self.of_word = functools.cache(self._of_word)
+        self._search = functools.cache(self._compile)
         self.listed = functools.cache(self._listed)
         self.signs: dict[str, list[str]] = {}
         for mark, patterns in (each for file in files for each in file.signs.items()):
@@ -87,7 +91,7 @@ class Vocabulary:
 
     def pattern_of(self, sort: str) -> str:
         """What `of_word` looks for, as a verbose pattern."""
-        return self._words[sort].pattern
+        return f"(?:^|_)(?:{self._words[sort]})(?:_|$)"
 
     def _listed(self, sort: str) -> list[str]:
         return [tail for tail, sorts in self._tails.items() if sort in sorts]
@@ -100,16 +104,22 @@ class Vocabulary:
 
     def _of_word(self, name: str) -> frozenset[str]:
         """By the words in a name, a key or a path."""
-        spelt = snake_case(_AFTER_INITIALISM.sub("_", name) if self._has_initialisms else name)
-        return frozenset([sort for sort, pattern in self._words.items() if pattern.search(spelt)])
+        spelling = self._spelling(name)
+        return frozenset([sort for sort, search in self._searches if search(spelling)])
 
+    def is_word(self, sort: str, name: str) -> bool:
+        """As `sort in of_word(name)`, for names that are too many to ask everything about."""
+        return self._search(sort)(self._spelling(name)) is not None
 
-@functools.cache
-def _words() -> dict[str, re.Pattern[str]]:
-    return {
-        sort: re.compile(f"(?:^|_)(?:{pattern})(?:_|$)", re.VERBOSE)
-        for sort, pattern in _load(_COMMON).words.items()
-    }
+    def _spelling(self, name: str) -> str:
+        return spelt(_AFTER_INITIALISM.sub("_", name) if self._has_initialisms else name)
+
+    def _compile(self, sort: str) -> Callable[[str], object]:
+        return re.compile(self.pattern_of(sort), re.VERBOSE).search
+
+    @functools.cached_property
+    def _searches(self) -> list[tuple[str, Callable[[str], object]]]:
+        return [(sort, self._search(sort)) for sort in self._words]
 
 
 @functools.cache

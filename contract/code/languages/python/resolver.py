@@ -27,11 +27,12 @@ class PythonResolver:
     def __init__(self, target: Target) -> None:
         self._target = target
         self._files = {path for path, file in target.files.items() if file.language == "python"}
-        self._folders = {folder for path in self._files for folder in _folders_above(path)}
+        one_of_each = {path.rpartition("/")[0]: path for path in self._files}
+        self._folders = {folder for path in one_of_each.values() for folder in _folders_above(path)}
         # For each name that could start an import, the folders that hold a module or package of that name.
         self._homes: dict[str, list[str]] = {}
         for path in sorted(self._files | self._folders):
-            home, name = posixpath.split(path.removesuffix(".py"))
+            home, _, name = path.removesuffix(".py").rpartition("/")
             self._homes.setdefault(name, []).append(home)
         self._resolved: dict[tuple[str, str], str | None] = {}
 

@@ -14,7 +14,7 @@ from domains.security.detectors.oracle.tables import Tables, table_of
 from domains.security.surface.checks import Form, Proof, Site, proves
 from domains.security.surface.routes import PARAMETER, Route
 from domains.security.surface.trace import Action, Operation, input_names
-from domains.security.surface.walk.members import spelt
+from domains.security.surface.vocabulary import spelt
 
 _USUAL_SHARE = 0.7
 _MOST_EXAMPLES = 3
@@ -89,6 +89,8 @@ class Habits:
         }
         self.marks = routes[0].application.marks
         self.of_word = routes[0].vocabulary.of_word
+        self._is_word = functools.cache(routes[0].vocabulary.is_word)
+        self.words_of = functools.cache(self._words_of)
         self.effects = functools.cache(self._effects)
         self.is_public = functools.cache(self._is_public)
         self._tallies: dict[tuple[Likeness, object], tuple[list[Route], int]] = {}
@@ -145,18 +147,18 @@ class Habits:
             if not each.is_tied and not (each.chosen_by and route.guards)
         }
 
-    def words_of(self, route: Route) -> list[str]:
+    def _words_of(self, route: Route) -> list[str]:
         return [*_WORD.findall(PARAMETER.sub("", route.path or "")), route.handler]
 
     def is_called(self, route: Route, sort: str) -> bool:
-        return any(sort in self.of_word(word) for word in self.words_of(route))
+        return any(self._is_word(sort, word) for word in self.words_of(route))
 
     def _is_public(self, route: Route) -> bool:
         """Whether strangers are meant to call it, going by its name and by what it does."""
         if route.is_declared_public or (route.trace.password_checks and not route.guards):
             return True
         if any(
-            word not in self._guarded_words for word in self.words_of(route) if "public" in self.of_word(word)
+            word not in self._guarded_words for word in self.words_of(route) if self._is_word("public", word)
         ):
             return True
         if not route.guards and any("credential" in self.of_word(name) for name in route.parameters):
@@ -185,7 +187,7 @@ class Habits:
         named: dict[str, list[bool]] = defaultdict(list)
         for route in self.routes:
             for word in self.words_of(route):
-                if "ambiguous" in self.of_word(word):
+                if self._is_word("ambiguous", word):
                     named[word].append(bool(route.guards))
         return {
             word

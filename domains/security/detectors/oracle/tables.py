@@ -11,7 +11,7 @@ from contract.code.program import Program
 from contract.errors import UnreadableFileError
 from domains.security.surface.routes import Route
 from domains.security.surface.trace import Operation
-from domains.security.surface.walk.members import spelt
+from domains.security.surface.vocabulary import spelt
 
 _PRISMA_MODEL = re.compile(r"^model[ \t]+(\w+)[ \t]*\{([^}]*)", re.MULTILINE)
 _PRISMA_FIELD = re.compile(r"^[ \t]*(\w+)", re.MULTILINE)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.surface.checks import GUARDING, Form, Guard, Site, on_all
+from domains.security.surface.checks import GUARDING, Form, Guard, Proof, Site, on_all, proves
 from domains.security.surface.leads import last_name
 from domains.security.surface.trace import Source
 from domains.security.surface.walk import conditions, library, members, memory, queries, replies, typed
-from domains.security.surface.walk.globals import class_of
+from domains.security.surface.walk.globals import Globals, class_of
 from domains.security.surface.walk.meanings import (
     NEXT,
     NOTHING,
@@ -38,6 +39,17 @@ _MOST_DEPTH = 12
 _MOST_IDLE_DEPTH = 2
 _TELLING_WORDS = ("credential", "password", "guard", "permission", "principal")
 _ASYNCHRONOUS = re.compile(rb"(?:\w+\s+){0,2}async\b")
+
+
+class _Trial(NamedTuple):
+    """A call, and as much of its circumstances as can matter to one that does nothing of note."""
+
+    function: FunctionRef
+    given: tuple[tuple[Any, ...], ...]
+    keywords: tuple[str, ...]
+    depth: int
+    in_handler: bool
+    carried: frozenset[str]
 
 
 def call(walk: Walk, callee: Meaning, arguments: Arguments) -> Meaning:
@@ -294,20 +306,50 @@ def _enter(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argum
         or not all(map(_is_inert, _given(routine, arguments)))
     ):
         return _run(walk, routine, function, arguments)
-    # What has nothing of the request's to work on, and did nothing of note once, will do nothing again.
-    key = (
+    return _result_if_idle(walk, routine, function, arguments) or _run(walk, routine, function, arguments)
+
+
+def _result_if_idle(
+    walk: Walk, routine: Routine, function: FunctionRef, arguments: Arguments
+) -> Meaning | None:
+    """What has nothing of the request's to work on is tried once, apart from any request, for all of them."""
+    if proves(walk.proved, Proof.NO_ACCOUNT) or proves(walk.proved, Proof.WRONG_PASSWORD):
+        return None
+    trial = _Trial(
         function,
-        walk.depth,
+        tuple(map(_essence, _given(routine, arguments))),
+        tuple(arguments.keywords),
+        min(walk.depth, _MOST_IDLE_DEPTH + 1),
         walk.in_handler,
-        *[(each.name, each.constant) for each in _given(routine, arguments)],
+        frozenset([name for name in walk.carried if not name.startswith("self.")]),
     )
-    if key not in walk.inert_results:
-        before = walk.progress
-        result = _run(walk, routine, function, arguments)
-        if walk.progress != before or not _is_inert(result) or not walk.is_live:
-            return result
-        walk.inert_results[key] = result
-    return walk.inert_results[key]
+    return walk.engine.memo.get(trial, _try, type(walk), walk.globals, trial)
+
+
+def _essence(value: Meaning) -> tuple[Any, ...]:
+    """Plain values are made anew at each use, and would never be found again."""
+    code = value.code.referents if value.code and not value.code.fields else value.code
+    return value.name, value.origins, value.constant, value.truth, code
+
+
+def _from_essence(essence: tuple[Any, ...]) -> Meaning:
+    name, origins, constant, truth, code = essence
+    return Meaning(
+        name, origins, constant, truth, code=Value(referents=code) if type(code) is tuple else code
+    )
+
+
+def _try(kind: type[Walk], known: Globals, trial: _Trial) -> Meaning | None:
+    walk = kind(known, Scope(trial.function.path))
+    walk.in_handler, walk.handler_depth = trial.in_handler, -trial.depth
+    walk.carried = dict.fromkeys(trial.carried, Meaning(origins=members.CALLER))
+    *given, receiver = map(_from_essence, trial.given)
+    count = len(given) - len(trial.keywords)
+    arguments = Arguments(given[:count], dict(zip(trial.keywords, given[count:], strict=True)))
+    before = walk.progress
+    routine = Routine(trial.function, receiver=receiver if receiver.code or receiver.name else None)
+    result = _run(walk, routine, trial.function, arguments)
+    return result if walk.progress == before and _is_inert(result) and walk.is_live else None
 
 
 def _given(routine: Routine, arguments: Arguments) -> list[Meaning]:

@@ -18,6 +18,7 @@ from domains.security.surface.trace import (
     comes_from,
     inputs_in,
 )
+from domains.security.surface.vocabulary import spelt
 from domains.security.surface.walk import conditions, members, queries, replies
 from domains.security.surface.walk.meanings import (
     NEXT,
@@ -189,7 +190,7 @@ def _key_of(walk: Walk, key: Meaning) -> str:
     """What a value is kept under on the request: a text, of whatever type, or a constant's name."""
     texts = [each.text for each in (key, *key.arguments[:1]) if each.text]
     name = texts[0] if texts else key.name.rpartition(".")[2] or str(key.constant)
-    return _KEY_WORDS.sub("", members.spelt(name)) or name if walk.is_typed else name
+    return _KEY_WORDS.sub("", spelt(name)) or name if walk.is_typed else name
 
 
 def leave(walk: Walk, name: str, value: Meaning) -> None:

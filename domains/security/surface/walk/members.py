@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import functools
-
 from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.surface.checks import NOTHING_PROVED, Proof, Site
 from domains.security.surface.trace import Origin, Source
+from domains.security.surface.vocabulary import spelt
 from domains.security.surface.walk.meanings import (
     NEXT,
     NOTHING,
@@ -22,7 +21,6 @@ from domains.security.surface.walk.meanings import (
     constant,
 )
 from domains.security.surface.walk.state import Arguments, Walk
-from domains.security.taint.catalog import snake_case
 
 CHANNELS = ("route", "query", "body", "cookie", "header", "file")
 
@@ -32,8 +30,6 @@ SETTING = Meaning(origins=frozenset([Origin(Source.SETTING, intact=False)]))
 
 _STAND_INS = {"request": REQUEST, "response": RESPONSE, "next": NEXT, "session": SESSION, "store": STORE}
 _LONGEST_NAME = 120
-
-spelt = functools.lru_cache(maxsize=8192)(snake_case)
 
 
 def read(walk: Walk, owner: Meaning, key: str | int) -> Meaning:

@@ -21,6 +21,7 @@ from domains.security.surface.trace import (
     input_names,
     inputs_in,
 )
+from domains.security.surface.vocabulary import spelt
 from domains.security.surface.walk import conditions, members
 from domains.security.surface.walk.globals import class_of
 from domains.security.surface.walk.meanings import (
@@ -32,7 +33,6 @@ from domains.security.surface.walk.meanings import (
     altered,
     origins_of,
 )
-from domains.security.surface.walk.members import spelt
 from domains.security.surface.walk.state import Arguments, Walk
 from domains.security.taint.referents import ClassRef, Instance
 from domains.security.taint.values import Value

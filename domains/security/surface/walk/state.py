@@ -80,7 +80,6 @@ class Walk(abc.ABC):
         self.denying: set[Guard] = set()
         # The members of the view's class that the walk asked for.
         self.consulted: set[str] = set()
-        self.inert_results: dict[object, Meaning] = {}
         self.style: Style | None = None
         self.route: str | None = None
         self.method: str | None = None
