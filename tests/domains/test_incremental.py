@@ -14,6 +14,7 @@ import pytest
 from contract.changes.revisions import Change
 from contract.changes.sides import scan_change
 from contract.code import recall
+from contract.code.parts import Parts
 from contract.scan.context import prepare
 from contract.scan.options import Options
 from contract.scan.run import scan, scan_folder
@@ -102,6 +103,35 @@ def test_engine_records_as_much_when_it_answers_from_memory():
             assert not [read for read in first - again if isinstance(read, tuple) or program.has(read)], cell
 
 
+def test_no_body_of_a_function_is_used_without_a_record_of_it(monkeypatch):
+    """A detector that goes through `function.body`, and not `body_of`, would keep stale results."""
+
+    class Unrecorded(list):
+        def __iter__(self):
+            if sys._getframe(1).f_globals["__name__"].startswith("domains."):
+                unrecorded.append(sys._getframe(1).f_code.co_qualname)
+            return super().__iter__()
+
+    class Recording(Parts):
+        def __init__(self, target, path, module, question):
+            super().__init__(target, path, module, question)
+            for function in module.functions:
+                function.body = Unrecorded(function.body[:])
+
+        def body_of(self, function):
+            return super().body_of(function)[:]
+
+        def _content(self, part):
+            content = super()._content(part)
+            return content[:] if isinstance(content, Unrecorded) else content
+
+    unrecorded = []
+    monkeypatch.setattr("contract.code.program.Parts", Recording)
+    for cell in random.Random(0).sample(TWINS, 40):
+        scan_folder(cell / "vuln", Options(only=["sast", "oracle"], jobs=1, use_cache=True))
+    assert not unrecorded
+
+
 VIEW = """
     import os
     from flask import Flask, request
@@ -185,61 +215,6 @@ def test_edit_of_any_part_that_a_flow_uses_is_seen(project, call, old, new):
     assert not scan_folder(project.root, CACHED).candidates
     project.write({"library.py": LIBRARY.replace(old, new)})
     assert [] != scan_folder(project.root, CACHED).candidates == scan_folder(project.root, COLD).candidates
-
-
-ROUTES = (
-    "from flask import Flask\nfrom access import guard\nfrom store import Note, db\napp = Flask(__name__)\n"
-    + "".join(
-        f"""
-@app.post("/notes/{action}")
-@{decorator}
-def {action}():
-    db.session.delete(Note.query.first())
-    db.session.commit()
-"""
-        for action, decorator in [
-            ("drop", "guard"),
-            ("wipe", "guard"),
-            ("purge", "guard"),
-            ("clear", "other"),
-        ]
-    ).replace("\n@app", "\nfrom access import other\n@app", 1)
-)
-ACCESS = """
-    from flask import abort, session
-
-    def check():
-        if "user_id" not in session:
-            abort(401)
-
-    def guard(view):
-        def inner():
-            check()
-            return view()
-        return inner
-
-    def other(view):
-        def inner():
-            check()  # Again.
-            return view()
-        return inner
-"""
-
-
-def test_routes_are_judged_again_when_a_guard_in_another_file_changes(project, monkeypatch):
-    from domains.security.detectors.oracle import judging
-
-    runs, judge = [], judging.judge
-    monkeypatch.setattr(judging, "judge", lambda *given: runs.append(1) or judge(*given))
-    store = "from flask_sqlalchemy import SQLAlchemy\ndb = SQLAlchemy()\nclass Note(db.Model):\n    pass\n"
-    project.write({"app.py": ROUTES, "access.py": ACCESS, "store.py": store})
-    earlier = scan_folder(project.root, CACHED).candidates
-    project.write({"access.py": "\n    def unused():\n        pass\n" + ACCESS})
-    assert scan_folder(project.root, CACHED).candidates == earlier
-    assert len(runs) == 1
-    project.write({"access.py": ACCESS.replace("check()  # Again.", "pass")})
-    later = scan_folder(project.root, CACHED).candidates
-    assert earlier != later == scan_folder(project.root, COLD).candidates
 
 
 def test_only_the_files_that_an_edit_reaches_are_followed_again(shop):

@@ -18,7 +18,7 @@ from typing import Any
 import msgspec
 
 from contract.code import ir
-from contract.code.parts import Definition
+from contract.code.parts import Definition, Parts
 from contract.code.program import Program, by_shape
 from contract.code.questions import question
 from contract.code.resolving import by_layout
@@ -115,7 +115,7 @@ def marks_in(program: Program, clues: str) -> dict[str, dict[str, ir.Span]]:
 @question()
 def _look_over(program: Program, encoded: str) -> dict[str, _Seen]:
     clues = msgspec.json.decode(encoded, type=Clues)
-    paths = files_by_language(program)[clues.language]
+    paths = files_by_language(program).get(clues.language, [])
 
     def look(due: list[str]) -> dict[str, _Seen]:
         return {path: _look_at(program, path, clues) for path in due}
@@ -151,8 +151,8 @@ def _look_at(program: Program, path: str, clues: Clues) -> _Seen:
     handlers = [
         each for each, signature in signatures.items() if any(fit.match(signature) for fit in fitting)
     ]
-    definitions: list[Definition] = [*module.classes, *signatures]
-    signed = [each for each in definitions if has_sign(signs, each.at)]
+    signed: list[Definition] = [each for each in module.classes if _has_sign(signs, each.at)]
+    signed += [each for each in signatures if _is_signed(signs, parts, each)]
     decorated = {
         decoration: definition
         for definition in (parts.label_of if signs else ())
@@ -180,8 +180,21 @@ def sign_offsets(program: Program, path: str, pattern: str) -> list[int]:
 
 @question(is_local=True)
 def signed_functions(program: Program, path: str, pattern: str) -> dict[str, None]:
-    signs, labels = sign_offsets(program, path, pattern), program.parts(path).label_of
-    return {labels[each]: None for each in program.module(path).functions if has_sign(signs, each.at)}
+    signs, parts = sign_offsets(program, path, pattern), program.parts(path)
+    return {
+        parts.label_of[each]: None
+        for each in program.module(path).functions
+        if _is_signed(signs, parts, each)
+    }
+
+
+def _is_signed(offsets: Sequence[int], parts: Parts, function: ir.Function) -> bool:
+    """Its decorators do not count: a handler that they register is no wiring."""
+    if not _has_sign(offsets, function.at):
+        return False
+    decoration, (start, end) = parts.decoration_of(function), ir.offsets(function.at)
+    ends = [ir.offsets(getattr(each, "at", 0))[1] for each in (decoration.decorators if decoration else ())]
+    return _has_sign(offsets, ir.span(max([start, *ends]), end))
 
 
 @functools.cache
@@ -189,14 +202,14 @@ def _compiled(pattern: str) -> Any:
     return compile_expression(pattern.encode())
 
 
-def has_sign(offsets: Sequence[int], at: ir.Span, after: str = "") -> bool:
+def _has_sign(offsets: Sequence[int], at: ir.Span, after: str = "") -> bool:
     """Whether the text there, or what comes just `after` before it, has a sign of wiring."""
     start, end = ir.offsets(at)
     return bisect.bisect_left(offsets, start - len(after)) < bisect.bisect_left(offsets, end)
 
 
 def decorates_with_sign(offsets: Sequence[int], decoration: ir.Decorate) -> bool:
-    return any(has_sign(offsets, getattr(each, "at", 0), "@") for each in decoration.decorators)
+    return any(_has_sign(offsets, getattr(each, "at", 0), "@") for each in decoration.decorators)
 
 
 @question(is_local=True)

@@ -185,6 +185,8 @@ class Wiring(Engine):
         self.leads: dict[str, Lead] = {}
         self._followed: set[ir.Function] = set()
         self._depth = 0
+        # How many of the running calls were under way when the innermost function began.
+        self._calls_outside = 0
         self._file: Interpreter | None = None
 
     @contextlib.contextmanager
@@ -217,7 +219,9 @@ class Wiring(Engine):
         is_wiring = self._is_signed(function.path, function.function) and (
             self.running or function.function not in self._followed
         )
-        depth = self.running[-1][0].depth if self.running else _MOST_DEPTH
+        # A closure that nothing here calls, such as a guard's wrapper, runs only for a request.
+        is_called = len(self.running) > self._calls_outside
+        depth = self.running[-1][0].depth if is_called else _MOST_DEPTH
         if not is_wiring and depth >= _MOST_DEPTH:
             return None
         self._followed.add(function.function)
@@ -225,11 +229,12 @@ class Wiring(Engine):
         if hands_down and not any(frame.function is function.function for frame, _ in self.running):
             # A router carries no taint, and must be known however many functions hand it down.
             under = 0
-        outer, self._depth = self._depth, 0 if is_wiring else depth + 1
+        outer = self._depth, self._calls_outside
+        self._depth, self._calls_outside = 0 if is_wiring else depth + 1, len(self.running)
         try:
             return super().summary(function, context, under, ambient)
         finally:
-            self._depth = outer
+            self._depth, self._calls_outside = outer
 
     def run(self) -> None:
         """Run each top level and function whose text has a sign of wiring."""

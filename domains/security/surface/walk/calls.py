@@ -49,6 +49,8 @@ class _Trial(NamedTuple):
     keywords: tuple[str, ...]
     depth: int
     in_handler: bool
+    in_guard: bool
+    is_assembling: bool
     carried: frozenset[str]
 
 
@@ -321,6 +323,8 @@ def _result_if_idle(
         tuple(arguments.keywords),
         min(walk.depth, _MOST_IDLE_DEPTH + 1),
         walk.in_handler,
+        walk.guard is not None,
+        walk.is_assembling,
         frozenset([name for name in walk.carried if not name.startswith("self.")]),
     )
     return walk.engine.memo.get(trial, _try, type(walk), walk.globals, trial)
@@ -342,6 +346,8 @@ def _from_essence(essence: tuple[Any, ...]) -> Meaning:
 def _try(kind: type[Walk], known: Globals, trial: _Trial) -> Meaning | None:
     walk = kind(known, Scope(trial.function.path))
     walk.in_handler, walk.handler_depth = trial.in_handler, -trial.depth
+    walk.guard = Guard(Form.INLINE, "", walk.site) if trial.in_guard else None
+    walk.is_assembling = trial.is_assembling
     walk.carried = dict.fromkeys(trial.carried, Meaning(origins=members.CALLER))
     *given, receiver = map(_from_essence, trial.given)
     count = len(given) - len(trial.keywords)
