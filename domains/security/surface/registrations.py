@@ -220,6 +220,9 @@ class Registrations:
         )
         if not endpoint.methods and (method or "gets-by-default" in vocabulary.of_name(last_name(call))):
             endpoint.methods = (method or "GET",)
+        if endpoint.path and frame.language.is_typed:
+            # A path that is joined from parts may have a slash on both sides of a seam.
+            endpoint.path = endpoint.path.replace("//", "/")
         if endpoint.path is None and isinstance(call.callee, ir.Member):
             is_in_router = "takes-router-path" in vocabulary.of_name(last_name(call))
             endpoint.path = "" if is_in_router else _path_in_chain(frame, call.callee.owner)
@@ -233,7 +236,9 @@ class Registrations:
         if registration.decoration:
             return
         nodes: list[ir.Expression] = [
-            node for node in call.arguments if not isinstance(node, ir.Mapping | ir.Constant)
+            node
+            for node in call.arguments[_first_handler(registration) :]
+            if not isinstance(node, ir.Mapping | ir.Constant)
         ]
         nodes += [
             node
@@ -368,6 +373,14 @@ class Registrations:
             endpoint.path = joined(f"/{prefix.lstrip('/')}", endpoint.path or "")
         elif endpoint.function and self._routers.is_mounted(Site(view.path, view.definition.at)):
             endpoint.path = f"{endpoint.function.function.name}/"
+
+
+def _first_handler(registration: Registration) -> int:
+    """Where no argument can be left out, those before the handlers are the method and the path."""
+    entry = registration.registrar.entry
+    if registration.frame.language.is_typed and isinstance(entry, Entry) and entry.handlers:
+        return entry.handlers[0].position or 0
+    return 0
 
 
 def _links(node: ir.Expression) -> Iterator[ir.Expression]:

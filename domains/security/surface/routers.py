@@ -110,13 +110,14 @@ class Routers:
                 last_name(callee)
             ):
                 prefix = "" if arguments and isinstance(arguments[0], ir.Constant) else _UNKNOWN_PREFIX
+            fillers = self._engine.fillers(frame, arguments)
             given = [
-                node for node in arguments[bool(prefix) :] if not isinstance(node, ir.Closure | ir.Constant)
+                node
+                for node in arguments[bool(prefix) :]
+                if not isinstance(node, ir.Constant) and node not in fillers
             ]
             stages = [stage for node in given for stage in self.stages(frame, node, Form.ROUTER)]
-            closures = [
-                frame.module.functions[node.function] for node in arguments if isinstance(node, ir.Closure)
-            ]
+            closures = [frame.module.functions[node.function] for node in fillers]
             for child in (site, *(Site(frame.path, each.at) for each in closures)):
                 self._mounts[child] = _Mount(parent, prefix, stages, site)
         return site
@@ -361,7 +362,7 @@ def named_options(
 
 def _applies(use: _Use, site: Site, path: str | None) -> bool:
     added = use.stage.credit.site
-    is_earlier = added.path == site.path and site.at < added.at
+    is_earlier = added.path == site.path and ir.offsets(site.at)[1] <= ir.offsets(added.at)[0]
     if use.ordered_in and is_earlier and ir.offsets(use.ordered_in)[0] <= ir.offsets(site.at)[0]:
         return False
     return path is None or is_under(path, use.under)

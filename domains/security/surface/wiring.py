@@ -116,14 +116,13 @@ class _Watcher(Interpreter):
     def _with_routers(self, node: ir.Call, result: Value) -> Value:
         """A branch is handed to the closure that fills it, and middleware remembers the router inside it."""
         if "branches" in self.engine.vocabulary(self.path).of_name(last_name(node)):
-            for closure in node.arguments:
-                if isinstance(closure, ir.Closure):
-                    with self.engine.run_of(self, node):
-                        self.call(self.evaluate(closure), Invocation(node.at, [result]))
-                    self.is_live = True
+            for closure in self.engine.fillers(self, node.arguments):
+                with self.engine.run_of(self, node):
+                    self.call(self.evaluate(closure), Invocation(node.at, [result]))
+                self.is_live = True
             return result
         inside = next(filter(None, map(self._router_in, node.arguments)), None)
-        if inside and result.referents and not self._is_router(result):
+        if inside and result.referents and not self.engine.is_router(self.path, result):
             result = with_field(result, _SERVES, inside)
             self.engine.wrappings[node] = self, routers_inside(result)
         self.engine.results[node] = result
@@ -134,11 +133,9 @@ class _Watcher(Interpreter):
             value = self.evaluate(node)
         else:
             value = self.engine.results.get(node, UNKNOWN) if isinstance(node, ir.Call) else UNKNOWN
-        return value.field(_SERVES) or (value.field(_MADE) if self._is_router(value) else None)
-
-    def _is_router(self, value: Value) -> bool:
-        of_name = self.engine.vocabulary(self.path).of_name
-        return any(isinstance(each, Api) and "router" in of_name(each.name) for each in value.referents)
+        return value.field(_SERVES) or (
+            value.field(_MADE) if self.engine.is_router(self.path, value) else None
+        )
 
     def _watched_decoration(self, node: ir.Decorate) -> None:
         if not self.engine.is_signed_decoration(self.path, node):
@@ -300,6 +297,21 @@ class Wiring(Engine):
         if len(node.arguments) > 1 and last_name(node) in self.vocabulary(frame.path).methods:
             self.verb_calls[node] = frame
         self.note_attachment(Attachment(frame, node.callee, node.arguments, node.keywords, node.at))
+
+    def is_router(self, path: str, value: Value) -> bool:
+        of_name = self.vocabulary(path).of_name
+        return any(isinstance(each, Api) and "router" in of_name(each.name) for each in value.referents)
+
+    def fillers(self, frame: Interpreter, arguments: list[ir.Expression]) -> list[ir.Closure]:
+        """The closures that take a router to add routes to. Any others are middleware."""
+        return [
+            node
+            for node in arguments
+            if isinstance(node, ir.Closure)
+            for parameter in frame.module.functions[node.function].parameters[:1]
+            if parameter.annotation
+            and self.is_router(frame.path, self.names.declared(frame.path, parameter.annotation))
+        ]
 
     def attaches(self, path: str, callee: ir.Expression) -> bool:
         return bool(

@@ -11,6 +11,7 @@ from domains.security.taint import regexes
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.schema import Guard
+from domains.security.taint.taints import OWN
 from domains.security.taint.values import CHECKED, Fact, Facts, Key, Value, holding
 
 _FINAL_DOLLAR = re.compile(r"(?<!\\)\$$")
@@ -78,12 +79,24 @@ def with_guard(frame: Frame, result: Value, guard: Guard, invocation: Invocation
     if guard.pattern and (pattern := invocation.select(frame, guard.pattern)) and pattern.text is not None:
         cleans |= _cleaned_by_pattern(frame, guard, pattern.text)
     facts = facts_about(frame, subject, place, cleans, frame.kinds.mask(guard.marks))
+    if guard.with_its_sources:
+        facts += _facts_about_sources(frame, subject, cleans)
     if outcome == "returns":
         assume(frame, facts)
         return result
     if outcome:
         return replace(result, if_true=result.if_true + facts)
     return replace(result, if_false=result.if_false + facts)
+
+
+def _facts_about_sources(frame: Frame, subject: Value, cleans: int) -> Facts:
+    slots = {taint.slot for taint in frame.content(subject)} - {OWN}
+    facts: Facts = ()
+    for parameter in frame.function.parameters if frame.function else ():
+        value = frame.lookup(parameter.name)
+        if any(taint.slot in slots for taint in frame.content(value)):
+            facts += facts_about(frame, value, ir.Name(parameter.name, 0), cleans)
+    return facts
 
 
 def _cleaned_by_pattern(frame: Frame, guard: Guard, pattern: str) -> int:

@@ -129,6 +129,8 @@ class Guard(Row):
     absent: Argument | None = None
     # A name that is true, as a selector, on the paths where the check has had its outcome.
     tells: str | None = None
+    # Whether it also speaks for the function's parameters that the subject was made from.
+    with_its_sources: bool = False
     absent_characters: Argument | None = None
 
 

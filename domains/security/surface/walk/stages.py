@@ -139,7 +139,7 @@ def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
         guard = calls.settled(walk, walk.call(guard, Arguments([_NEXT], {})))
         function = guard.routines[0].function if guard.routines else None
     arguments = _guard_arguments(walk, function.function if function else None, is_question)
-    walk.last_exits, weighed = [], len(walk.weighed)
+    walk.last_exits, weighed, identifications = [], len(walk.weighed), walk.identifications
     calls.settled(walk, walk.call(guard, Arguments(arguments, {})))
     falls_through = function and any("falls-through" in sorts for sorts in _parameter_sorts(walk, function))
     stop = Proof.ABORTED if falls_through else Proof.REFUSED
@@ -148,6 +148,10 @@ def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
         for proved, value in walk.last_exits
         if value.truth is not (not is_question) and not proves(proved | value.verdict, stop)
     ]
+    stops_some = 0 < len(walk.passes) < len(walk.last_exits)
+    if walk.is_typed and walk.guard and stops_some and walk.identifications > identifications:
+        # It looks at the caller and keeps some requests back, with an error that is made elsewhere.
+        walk.denying.add(walk.guard)
     if is_question:
         _note_wrong_answer(walk, passes)
     elif falls_through and any(proves(each, Proof.DENIED) for each in passes):

@@ -168,6 +168,9 @@ class Walker(Evaluator):
             self.proved = start.proved
             self.note_lapse(Fault.NOT_FINAL, endings[not denied_on].proved - start.proved)
         self._merge(list(endings.values()))
+        if conditions.is_setting(test) and True in endings:
+            # A check of uploads that the operator can switch off is taken to be on.
+            self.prove(frozenset(each for each in endings[True].proved if each.proof is Proof.FILE_TYPE))
 
     def _is_logging(self, statement: ir.Statement) -> bool:
         match statement:
