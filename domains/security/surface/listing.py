@@ -148,7 +148,10 @@ def _write_route(page: Page, route: ListedRoute) -> None:
     guards = [
         f"{guard.name or f'line {guard.line}'} ({guard.form}: {guard.proves[-1]})" for guard in route.guards
     ]
-    guards += [f"{guard.name} ({guard.form}: refuses some requests)" for guard in route.partial_guards]
+    guards += [
+        f"{guard.name or f'line {guard.line}'} ({guard.form}: refuses some requests)"
+        for guard in route.partial_guards
+    ]
     style = Style.PLAIN if guards or not route.operations else Style.WARNING
     page.paragraph(("    guards   ", Style.FAINT), ", ".join(guards) or "none", style)
     if route.operations:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from contract.code import ir
 from contract.code.builder import ModuleBuilder
 
+_ENDED = "%ended "
+
 
 class Variable(NamedTuple):
     """`depth` counts the functions round it."""
@@ -35,6 +37,14 @@ class Scopes:
         self.depth -= is_function
         self._blocks.pop()
 
+    @contextlib.contextmanager
+    def section(self) -> Iterator[None]:
+        """A block whose variables are kept apart from those of the same name in the blocks after it."""
+        with self.block():
+            yield
+            own = self._blocks[-1]
+        self._blocks[-1].update({_ENDED + name: variable for name, variable in own.items()})
+
     def find(self, name: str) -> Variable | None:
         for block in reversed(self._blocks):
             if name in block:
@@ -55,7 +65,7 @@ class Scopes:
         ir_name = name
         if name in self._blocks[-1]:
             ir_name = self._blocks[-1][name].name
-        elif self.find(name):
+        elif self.find(name) or self.find(_ENDED + name):
             self._namesakes[name] += 1
             ir_name = f"{name}%{self._namesakes[name] + 1}"
         self._blocks[-1][name] = Variable(ir_name, self.depth, annotation, is_pointer)

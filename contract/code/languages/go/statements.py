@@ -107,6 +107,12 @@ class Statements(Expressions):
 
     on_const_spec = on_var_spec
 
+    def on_block(self, node: Node) -> None:
+        # Bare blocks set groups of routes apart, and the surface reads a variable by its last value.
+        is_bare = node.parent is not None and node.parent.type == "statement_list"
+        with self.scopes.section() if is_bare else self.scopes.block():
+            self.statements(parts(node))
+
     def on_statement_list(self, node: Node) -> None:
         self.statements(parts(node))
 

@@ -390,7 +390,7 @@ def _run(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argumen
     walk.stack.pop()
     walk.entry = entry
     walk.last_exits = scope.exits
-    result = rejoin(walk, scope.exits)
+    result = rejoin(walk, scope.exits if walk.in_handler else _not_aborted(scope.exits))
     if walk.vocabulary.of_word(definition.name) >= {"question", "permission"} and not is_handler:
         result = conditions.as_permission(walk, result, frozenset(walk.weighed[weighed:]), arguments)
     gained = walk.proved - before
@@ -401,6 +401,11 @@ def _run(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argumen
         walk.proved = before
         return Meaning(origins=result.origins, awaited=(result, gained), truth=True)
     return result
+
+
+def _not_aborted(exits: list[Path]) -> list[Path]:
+    """A request that a guard's helper has aborted gets to no handler, whatever the guard does next."""
+    return [each for each in exits if not proves(each[0], Proof.ABORTED)] or exits
 
 
 def _is_abstract(walk: Walk, function: FunctionRef) -> bool:

@@ -164,7 +164,8 @@ class Walker(Evaluator):
                 self.scope.exits.append((self.proved, UNKNOWN))
             elif self.is_live:
                 endings[outcome] = _Ending(self.proved, self.scope.variables)
-        if denied_on in endings and (not denied_on) in endings and not (node.then and node.otherwise):
+        carries_on = denied_on in endings and proves(endings[bool(denied_on)].proved, Proof.DENIED)
+        if carries_on and (not denied_on) in endings and not (node.then and node.otherwise):
             self.proved = start.proved
             self.note_lapse(Fault.NOT_FINAL, endings[not denied_on].proved - start.proved)
         self._merge(list(endings.values()))

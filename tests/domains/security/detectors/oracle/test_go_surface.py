@@ -111,6 +111,50 @@ WIRINGS = {
         }""",
         {"GET /api/v1/orders": ["known: router default, authentication"]},
     ),
+    "blocks reuse a name, and middleware is written in place or added in the chain": (
+        """func known(c *gin.Context) {
+            if c.GetString("userID") == "" { c.AbortWithStatus(401) }
+        }
+        func handle(c *gin.Context) {}
+        func main() {
+            r := gin.New()
+            {
+                g := r.Group("/a", func(c *gin.Context) { known(c) })
+                g.GET("/one", handle)
+            }
+            {
+                g := r.Group("/b")
+                g.GET("/two", handle)
+            }
+            r.Group("/c").Use(known).POST("", handle)
+        }""",
+        {
+            "GET /a/one": ["router default, authentication"],
+            "GET /b/two": [],
+            "POST /c": ["known: router default, authentication"],
+        },
+    ),
+    "a guard spares some methods and paths": (
+        """func selective(next http.Handler) http.Handler {
+            return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+                if r.Method == http.MethodGet || r.URL.Path == "/login" {
+                    next.ServeHTTP(w, r)
+                } else if _, err := jwt.Parse(r.Header.Get("Authorization"), nil); err != nil {
+                    w.WriteHeader(http.StatusUnauthorized)
+                } else {
+                    next.ServeHTTP(w, r)
+                }
+            })
+        }
+        func main() {
+            r := chi.NewRouter()
+            r.Use(selective)
+            r.Get("/posts", page)
+            r.Post("/posts", page)
+            r.Post("/login", page)
+        }""",
+        {"GET /posts": [], "POST /posts": ["selective: router default, authentication"], "POST /login": []},
+    ),
     "a token is checked behind an interface": (
         """type Checker interface{ Check(token string) error }
         type tokens struct{}
