@@ -130,6 +130,8 @@ class CodeGraph:
                 found, is_guess = self._of_name(term, node.name, is_whole=node not in owners), False
             elif isinstance(node, ir.Member) and not isinstance(node.owner, ir.Import):
                 found, is_guess = self._of_member(term, node, is_called=node in callees)
+            elif isinstance(node, ir.Member) and isinstance(node.owner, ir.Import):
+                found, is_guess = self._in_package(node.owner.specifier, node.name, term.path), False
             elif isinstance(node, ir.Call) and "render" in last_name(node.callee).lower() and node.arguments:
                 found, is_guess = self._file_called(text_of(node.arguments[0]) or ""), False
             elif is_typed and isinstance(node, ir.Member) and node not in owners:
@@ -158,6 +160,12 @@ class CodeGraph:
             [each for each in self._named(name, term.path) if each.path in self._neighbours_of(term.path)]
         )
 
+    def _in_package(self, specifier: str, name: str, user: str) -> list[Piece]:
+        """A function or a type that is named with its package, as Go names whatever it imports."""
+        members = self._by_package.get(self._module(specifier, user), ()) if self._by_package else ()
+        extents = [(path, self._by_symbol.get((path, name))) for path in members]
+        return self._bodies([Definition(path, extent) for path, extent in extents if extent])
+
     def _exports(self, term: Term) -> list[Piece]:
         assert self._program
         module = (
@@ -184,10 +192,15 @@ class CodeGraph:
         named = self._named(member.name, term.path)
         if not named or self._is_foreign(term.part(member.owner)):
             return [], False
-        owner = last_name(member.owner).lower().strip("_").removesuffix("s")
+        holder = member.owner.callee if isinstance(member.owner, ir.Call) else member.owner
+        owner = last_name(holder).lower().strip("_").removesuffix("s")
         alike = [
             each for each in named if len(owner) > 2 and owner in f"{each.path} {each.extent.symbol}".lower()
         ]
+        if len(alike) > MAX_NAMESAKES:
+            alike = [
+                each for each in alike if owner in each.extent.symbol.rpartition(".")[0].lower()
+            ] or alike
         if not alike and (_EVERYDAY.fullmatch(member.name) or not is_called):
             return [], False
         near = [each for each in alike or named if each.path in self._neighbours_of(term.path)]

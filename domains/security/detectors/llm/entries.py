@@ -37,7 +37,9 @@ def _of_route(graph: CodeGraph, route: Route) -> Entry | None:
     pieces = graph.pieces_at(*route.site)
     if not pieces:
         return None
-    guards = [piece for guard in route.guards for piece in graph.pieces_at(*guard.site)]
+    # A guard that the surface could not make out is the one most worth a model's reading.
+    doubtful = sorted(route.trace.partial_guards | route.trace.unread_guards)
+    guards = [piece for guard in (*route.guards, *doubtful) for piece in graph.pieces_at(*guard.site)]
     # The surface follows values, so it knows of callees that the call graph cannot name.
     effects = [piece for each in route.trace.operations for piece in graph.pieces_at(*each.site)[:1]]
     checks = [

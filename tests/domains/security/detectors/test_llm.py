@@ -168,6 +168,62 @@ def test_scope_follows_calls_in_go_and_java(project, files):
     ]
 
 
+def test_scope_of_a_go_route_has_other_packages_functions_and_a_guard_that_is_not_understood(project):
+    files = {
+        "go.mod": "module example.com/shop\n",
+        "main.go": """
+            package main
+
+            import (
+                "example.com/shop/doors"
+                "example.com/shop/pages"
+                "github.com/go-chi/chi/v5"
+            )
+
+            func main() {
+                r := chi.NewRouter()
+                r.Use(doors.Opening)
+                r.Post("/pay", pages.Pay)
+            }
+        """,
+        "doors/doors.go": """
+            package doors
+
+            import "net/http"
+
+            func Opening(next http.Handler) http.Handler {
+                return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+                    if shut() {
+                        http.Error(w, "after hours", http.StatusForbidden)
+                        return
+                    }
+                    next.ServeHTTP(w, r)
+                })
+            }
+        """,
+        "pages/pay.go": """
+            package pages
+
+            import (
+                "net/http"
+
+                "example.com/shop/ledger"
+            )
+
+            func Pay(w http.ResponseWriter, r *http.Request) { ledger.Record() }
+        """,
+        "ledger/ledger.go": """
+            package ledger
+
+            func Record() { println("reached") }
+
+            func Audit() { println("unrelated") }
+        """,
+    }
+    [code] = [scope["code"] for scope in scopes(project, files) if scope["title"].startswith("POST /pay")]
+    assert [word in code for word in ("after hours", "reached", "unrelated")] == [True, True, False]
+
+
 def test_all_that_a_route_reaches_is_shown_in_scopes_of_bounded_size(project):
     padding = "".join(f"    total += {number} * len(str(total))\n" for number in range(100))
     steps = "".join(f"def step{n}(total):\n{padding}    return step{n + 1}(total)\n\n" for n in range(30))

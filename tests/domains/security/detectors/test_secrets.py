@@ -160,6 +160,8 @@ def test_a_literal_credential_is_reported_and_does_not_block(project, path, text
     [
         ("app.py", 'SECRET_KEY = os.environ.get("SECRET_KEY", "")'),
         ("app.py", 'SECRET_KEY = "{{ secret_key }}"'),
+        ("keys.go", 'package keys\n\nconst SessionSecretKey = "SessionSecret"'),
+        ("app.py", 'problems["password"] = "forms.errors.short"'),
         ("app.py", 'SECRET_KEY = ini.get("site", "secret")'),
         ("app.py", 'SECRET_KEY = ini.get("site", "signing", fallback=None)'),
         ("app.py", 'TABS = dict(host="post", port="post", user="post", password="post", tls="post")'),

@@ -19,6 +19,17 @@ func handle(w http.ResponseWriter, r *http.Request) {
 """
 
 CONSTRUCTS = {
+    "a bare block's variable is not its neighbour's": (
+        "",
+        """{
+            path := name
+            os.Remove(path) // finds path-traversal
+        }
+        {
+            path := "fixed"
+            os.Remove(path)
+        }""",
+    ),
     "each result keeps its own value": (
         'func pair(a string) (string, string, error) { return "fixed", a, nil }',
         """first, second, _ := pair(name)
@@ -249,5 +260,61 @@ def test_model_in_the_manual_describes_a_library(check, project, pytestconfig):
                     store.Open().Raw(r.FormValue("query")) // finds sql-injection
                 }
             """
+        }
+    )
+
+
+def test_a_field_is_followed_to_the_function_that_another_package_made(check):
+    check(
+        {
+            "go.mod": "module example.com/shop\n",
+            "steps/steps.go": """package steps
+
+import "os"
+
+func Removal() (func(string), error) {
+    return func(name string) { os.Remove("spool/" + name) }, nil // finds path-traversal
+}
+""",
+            "main.go": """package main
+
+import (
+    "net/http"
+
+    "example.com/shop/steps"
+)
+
+type job struct{ Run func(string) }
+
+func prepare(j *job) (err error) {
+    j.Run, err = steps.Removal()
+    return err
+}
+
+func (j *job) handle(w http.ResponseWriter, r *http.Request) { j.Run(r.FormValue("name")) }
+""",
+        }
+    )
+
+
+def test_a_password_is_known_by_its_form_field(check):
+    check(
+        {
+            "main.go": """package main
+
+import (
+    "crypto/md5"
+    "net/http"
+)
+
+func digest(text string) [16]byte { return md5.Sum([]byte(text)) } // finds weak-hash
+
+func label(text string) [16]byte { return md5.Sum([]byte(text)) }
+
+func handle(w http.ResponseWriter, r *http.Request) {
+    digest(r.FormValue("password"))
+    label(r.FormValue("title"))
+}
+"""
         }
     )
