@@ -3,10 +3,12 @@
 import gc
 import os
 import signal
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakSet
 
 import msgspec
 
@@ -22,6 +24,8 @@ Result = TypeVar("Result")
 MAX_DEFAULT_JOBS = 8
 MAX_CHUNK = 32
 CHUNKS_PER_JOB = 8
+
+_set_aside: "WeakSet[Connection]" = WeakSet()
 
 
 def default_jobs() -> int:
@@ -46,11 +50,16 @@ class Workers(msgspec.Struct, frozen=True):
 
         `shared` reaches each process once and lives for the whole map, so it can hold a memo.
         """
-        work = list(items)
-        fewest = self.min_items if min_items is None else min_items
-        if self.jobs == 1 or len(work) < max(fewest, 2) or _is_worker():
-            return (function(shared, item) for item in work)
-        return _map_in_processes(function, shared, work, min(self.jobs, len(work)))
+        work = deque(items)
+        fewest = max(2, self.min_items if min_items is None else min_items)
+        # Until a second core is free, a worker would only repeat what this process can hand down in its memo.
+        while work and (self.jobs == 1 or len(work) < fewest or _is_worker() or self._free_cores() < 2):
+            yield function(shared, work.popleft())
+        if work:
+            yield from _map_in_processes(function, shared, list(work), min(self.jobs, len(work)))
+
+    def _free_cores(self) -> int:
+        return self.jobs - sum(not (pipe.closed or pipe.poll()) for pipe in _set_aside)
 
     def aside(self, work: Callable[[], Result], size: int) -> Callable[[], Result]:
         """Start work that cannot be divided, of `size` items, and return what waits for its result."""
@@ -65,6 +74,7 @@ class Workers(msgspec.Struct, frozen=True):
         worker.start()
         gc.unfreeze()
         theirs.close()
+        _set_aside.add(ours)
 
         def wait() -> Result:
             with ours, _noticing_death():
