@@ -94,8 +94,6 @@ def _map_in_processes(
     import multiprocessing
 
     context: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
-    size = max(1, min(MAX_CHUNK, len(items) // (jobs * CHUNKS_PER_JOB)))
-    chunks = [items[start : start + size] for start in range(0, len(items), size)]
     workers = {}
     # A collection in a forked worker would write to every inherited object, and so copy its page.
     gc.freeze()
@@ -106,7 +104,7 @@ def _map_in_processes(
             worker.start()
             workers[ours] = worker
             theirs.close()
-        yield from _deal(chunks, list(workers))
+        yield from _deal(list(_chunks(items, jobs)), list(workers))
     finally:
         # Killed, not awaited: after Ctrl-C or a failure they may be deep in work that nobody wants.
         for pipe, worker in workers.items():
@@ -114,6 +112,15 @@ def _map_in_processes(
             worker.join()
             pipe.close()
         gc.unfreeze()
+
+
+def _chunks(items: list[Item], jobs: int) -> Iterator[list[Item]]:
+    """They shrink towards the end, so that the workers finish together."""
+    start = 0
+    while left := len(items) - start:
+        size = max(1, min(MAX_CHUNK, left // (jobs * CHUNKS_PER_JOB)))
+        yield items[start : start + size]
+        start += size
 
 
 def _deal(chunks: Sequence[Sequence[object]], pipes: Sequence["Connection"]) -> Iterator[Any]:

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 from collections import defaultdict
+from itertools import islice
 
 import pytest
 
@@ -28,6 +29,18 @@ def test_results_keep_their_order_and_each_worker_keeps_its_memo():
 @pytest.mark.parametrize(("jobs", "items"), [(1, 200), (4, 3)])
 def test_one_job_or_few_items_need_no_process(jobs, items):
     assert {process for _, process, _ in Workers(jobs).map(remember, [], range(items))} == {os.getpid()}
+
+
+def test_workers_start_once_the_work_set_aside_is_done_and_inherit_the_memo():
+    workers, (reading, writing) = Workers(2), os.pipe()
+    wait = workers.aside(lambda: os.read(reading, 1), size=100)
+    results = workers.map(remember, [], range(200))
+    assert {process for _, process, _ in islice(results, 50)} == {os.getpid()}
+    os.write(writing, b".")
+    assert wait() == b"."
+    later = list(results)
+    assert [item for item, _, _ in later] == list(range(50, 200))
+    assert all(process != os.getpid() and size > 50 for _, process, size in later)
 
 
 def test_exception_in_a_worker_reaches_the_caller():
