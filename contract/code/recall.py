@@ -65,6 +65,9 @@ class Recall:
         self._shelved: dict[str, _Answers] = {}
         self.has_news = False
 
+    def knows(self, key: str) -> bool:
+        return key in self._table.results
+
     def one(self, key: str, work: Callable[[], Result], result_type: "TypeForm[Result]") -> Result:
         """`key` stands for all that the work is given. Work that calls this rests on the result."""
         if key not in self._table.results:

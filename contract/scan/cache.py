@@ -8,7 +8,8 @@ import sys
 import time
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
@@ -21,6 +22,10 @@ SECONDS_PER_HOUR = 3600
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, used INTEGER, checksum INTEGER, value BLOB)
 """
+
+# By process, since a forked worker must not use its parent's.
+_Idle = dict[tuple[int, Path], sqlite3.Connection]
+_IDLE: ContextVar[_Idle | None] = ContextVar("idle connections", default=None)
 
 
 def content_digest(data: bytes) -> str:
@@ -128,16 +133,38 @@ def _database(folder: Path) -> Path:
 
 
 @contextmanager
+def staying_connected() -> Iterator[None]:
+    """After an edit, modules are fetched one by one, and to connect costs more than to fetch."""
+    idle: _Idle = {}
+    token = _IDLE.set(idle)
+    try:
+        yield
+    finally:
+        _IDLE.reset(token)
+        for database in idle.values():
+            database.close()
+
+
+@contextmanager
 def _connect(folder: Path) -> Iterator[sqlite3.Connection]:
-    create_cache_folder(folder)
-    database = sqlite3.connect(_database(folder), timeout=SECONDS_TO_WAIT_FOR_LOCK)
-    with closing(database), database:
-        # Losing the cache to a power cut costs one slow scan; syncing would slow every scan.
-        database.execute("PRAGMA synchronous = OFF")
-        # Values run to megabytes, and each page costs a system call.
-        database.execute("PRAGMA page_size = 16384")
-        database.execute(_SCHEMA)
-        yield database
+    idle, key = _IDLE.get(), (os.getpid(), folder)
+    with ExitStack() as cleanup:
+        if database := idle.pop(key, None) if idle else None:
+            cleanup.callback(database.close)
+        else:
+            create_cache_folder(folder)
+            database = sqlite3.connect(_database(folder), timeout=SECONDS_TO_WAIT_FOR_LOCK)
+            cleanup.callback(database.close)
+            # Losing the cache to a power cut costs one slow scan; syncing would slow every scan.
+            database.execute("PRAGMA synchronous = OFF")
+            # Values run to megabytes, and each page costs a system call.
+            database.execute("PRAGMA page_size = 16384")
+            database.execute(_SCHEMA)
+        with database:
+            yield database
+        if idle is not None:
+            idle[key] = database
+            cleanup.pop_all()
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from contract.errors import ConfigurationError, WorkerDiedError
 from contract.finding import DETERMINISTIC_BAND, Place
 from contract.outcome import Match, Outcome
 from contract.rules import Rule
-from contract.scan.cache import content_digest
+from contract.scan.cache import content_digest, staying_connected
 from contract.scan.context import Scan
 from contract.scan.manifest import DetectorState
 from contract.scan.masking import Mask
@@ -29,6 +29,7 @@ class Run:
     outcome: Outcome = field(default_factory=lambda: Outcome([], [], [], []))
 
 
+@staying_connected()
 def run_detectors(scan: Scan) -> tuple[Run, ...]:
     """The outcomes hold no source text and no secret."""
     uncached: dict[str, str] = {}

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
 import msgspec
@@ -25,11 +26,22 @@ class _Found(msgspec.Struct, array_like=True, gc=False):
     confidence: float
 
 
-def analyse(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -> Outcome:
+def analyse(
+    target: Target, rules: Sequence[Rule], settings: SecuritySettings
+) -> Outcome | Callable[[], Outcome]:
+    """If there is work to do, it goes on beside the other detectors."""
     running = [rule.id for rule in rules]
-    with surveying(target, settings) as survey:
-        outcome = survey.recall.outcome(f"outcome {running}", lambda: _outcome(survey, running))
-    return replace(outcome, examined=survey.examined, skips=sorted({*survey.program.skips, *outcome.skips}))
+    key, session = f"outcome {running}", ExitStack()
+    survey = session.enter_context(surveying(target, settings))
+
+    def finish() -> Outcome:
+        with session:
+            outcome = survey.recall.outcome(key, lambda: _outcome(survey, running))
+        return replace(
+            outcome, examined=survey.examined, skips=sorted({*survey.program.skips, *outcome.skips})
+        )
+
+    return finish() if survey.recall.knows(key) else target.workers.aside(finish, len(survey.examined))
 
 
 def _outcome(survey: Survey, running: list[str]) -> Outcome:

@@ -22,8 +22,9 @@ def applies_to(target: Target) -> bool:
 
 
 @hookimpl
-def check(target: Target, rules: Sequence[Rule], settings: SecuritySettings) -> Callable[[], Outcome]:
+def check(
+    target: Target, rules: Sequence[Rule], settings: SecuritySettings
+) -> Outcome | Callable[[], Outcome]:
     from domains.security.detectors.oracle.analysis import analyse
-    from domains.security.program import program_of
 
-    return target.workers.aside(lambda: analyse(target, rules, settings), len(program_of(target).outlines))
+    return analyse(target, rules, settings)
