@@ -59,7 +59,7 @@ def language_of(path: str, content: bytes = b"") -> str | None:
     _, dot, suffix = path.rpartition(".")
     if dot and (language := _BY_SUFFIX.get(suffix.lower())):
         return language
-    if suffix == "xml" and _MYBATIS_MAPPER.search(content):
+    if suffix.lower() == "xml" and _MYBATIS_MAPPER.search(content):
         return "java"
     shebang = _SHEBANG.match(content)
     commands = shebang[0][2:].decode(errors="replace").split() if shebang else []

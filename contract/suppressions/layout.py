@@ -23,7 +23,7 @@ _WITH_SLASHES = rf"""
 """
 # Templates and configuration files: a quote is as likely to be an apostrophe, so a line is a statement.
 _PLAIN = r"""
-    (?P<comment> (?:<!--|\{\#|<%\#|\{\{!)[^\n]*?(?:-->|\#\}|%>|\}\}|$)
+    (?P<comment> (?:<!--|<%--|\{\#|<%\#|\{\{!)[^\n]*?(?:--%?>|\#\}|%>|\}\}|$)
     | (?<!\S)(?:\#|//|;[ ]|--[ ]|/\*)[^\n]* )
 """
 _BEFORE_A_LITERAL = re.compile(r"(?:[(\[,=:?|&]|\breturn)\s*\Z")
@@ -44,7 +44,8 @@ class Layout:
     def __init__(self, text: str, language: str | None) -> None:
         self.remarks: list[Remark] = []
         self._has_blocks = language not in _HASH_COMMENTS
-        self._is_plain = language in (None, "template")
+        is_mapper = language == "java" and text.lstrip().startswith("<")
+        self._is_plain = is_mapper or language in (None, "template", "jsp")
         self._joined: set[int] = set()
         """The lines that end within a bracket or a string."""
         self._prose: set[int] = set()

@@ -395,7 +395,7 @@ def _run(walk: Walk, routine: Routine, function: FunctionRef, arguments: Argumen
         result = conditions.as_permission(walk, result, frozenset(walk.weighed[weighed:]), arguments)
     gained = walk.proved - before
     answers = [check for check in gained | result.if_true | result.if_false if check.proof in GUARDING]
-    if walk.is_typed and not answers and walk.identifications > identifications:
+    if walk.is_typed and not (answers or is_handler) and walk.identifications > identifications:
         typed.note_doubtful_guard(walk, definition, result)
     if answers and not is_handler and not routine.wraps and _is_asynchronous(walk, function):
         walk.proved = before

@@ -56,6 +56,13 @@ CONSTRUCTS = {
         org.springframework.util.Assert.isTrue(name.matches("[a-z]+"), "not a name");
         new java.net.URL(name).openStream();""",
     ),
+    "a parameter of the request does not go to the overload for an object": (
+        """static class Theme { String file; }
+        jakarta.servlet.http.HttpServletRequest request;
+        void load(Theme theme) throws Exception { new FileReader(theme.file); }
+        void load(String id) throws Exception { new java.net.URL(id).openStream(); } // finds ssrf""",
+        'load(request.getParameter("theme"));',
+    ),
     "a list keeps its order": (
         "",
         """List<String> names = new ArrayList<>();

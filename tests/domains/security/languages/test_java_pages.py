@@ -93,3 +93,8 @@ def test_scriptlets_are_java(check):
 def test_page_of_unclosed_openings_is_read(project, name, opening):
     report = project.write({"Search.java": CONTROLLER, name: "<p th:text='a'>" + opening * 20_000}).report()
     assert "abandoned" not in json.dumps(report["manifest"]["coverage"])
+
+
+def test_comment_of_a_page_excuses_its_line(project):
+    page = "${param.a} <%-- audit: ignore[xss] the proxy drops this parameter --%>\n${param.b}"
+    assert [each["place"]["line"] for each in project.write({"a.jsp": page}).report()["findings"]] == [2]
