@@ -88,7 +88,9 @@ def _matching_types(frame: Frame, function: FunctionRef, invocation: Invocation)
         score += any(isinstance(other, Api | Instance) and other in actual for other in declared)
         score += any(other in above for other in declared)
         score -= bool(declared and (argument.texts or argument.text is not None))
-        score -= not actual and _is_sent_text(frame, argument) and any(isinstance(r, Instance) for r in declared)
+        score -= (
+            not actual and _is_sent_text(frame, argument) and any(isinstance(r, Instance) for r in declared)
+        )
     return score
 
 
