@@ -15,6 +15,10 @@ type userKey struct{}
 func identify(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		id := r.Header.Get("X-User-Id")
+		if id == "" {
+			http.Error(w, "sign in", http.StatusUnauthorized)
+			return
+		}
 		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), userKey{}, id)))
 	})
 }
