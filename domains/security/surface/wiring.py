@@ -28,12 +28,13 @@ from domains.security.surface.leads import (
 from domains.security.surface.vocabulary import Vocabulary
 from domains.security.taint import roots
 from domains.security.taint.catalog import Api
+from domains.security.taint.contexts import Context
 from domains.security.taint.engine import Engine
 from domains.security.taint.invocation import Invocation
 from domains.security.taint.models import Models
 from domains.security.taint.referents import ClassRef, FunctionRef, Registrar
 from domains.security.taint.statements import Interpreter
-from domains.security.taint.summaries import Context, Summary
+from domains.security.taint.summaries import Summary
 from domains.security.taint.values import NO_CONSTANT, UNKNOWN, Value, with_field
 
 _MADE = "%made"

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.taint import containers, entries, functions
+from domains.security.taint.contexts import Context, values_of
 from domains.security.taint.referents import FunctionRef
 from domains.security.taint.statements import Exit, Interpreter
-from domains.security.taint.strain import ANY, GLANCE
-from domains.security.taint.summaries import Context, Proof, Summary, values_of
+from domains.security.taint.strain import ANY, AT_START, GLANCE, is_request
+from domains.security.taint.summaries import Proof, Summary
 from domains.security.taint.types import typed
 from domains.security.taint.values import NOTHING, UNKNOWN, Fact, Shape, Value, join_all
 
@@ -72,7 +73,17 @@ def follow_uncalled(frame: Interpreter) -> None:
     """Inner functions that were only handed on will be called by someone, with the variables as they end."""
     while frame.uncalled:
         inner, made = frame.uncalled.popitem()
-        entries.call_unprompted(frame, FunctionRef(frame.path, inner), functions.closure(frame, inner, made))
+        function, closure = FunctionRef(frame.path, inner), functions.closure(frame, inner, made)
+        if not (closure.is_tainted or _holds_request(closure) or entries.convention_for(frame, function)):
+            # Nothing of it hangs on the caller, so it is left for when the outer function is the start.
+            frame.holds_under &= ANY & ~AT_START if frame.strain else AT_START
+            if frame.strain:
+                continue
+        entries.call_unprompted(frame, function, closure)
+
+
+def _holds_request(value: Value) -> bool:
+    return is_request(value) or any(map(_holds_request, (value.fields or {}).values()))
 
 
 def _give_declared_types(frame: Interpreter, function: FunctionRef) -> None:

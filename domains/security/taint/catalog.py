@@ -91,6 +91,18 @@ def snake_case(name: str) -> str:
     return _WORD_BREAK.sub("_", name).lower().strip("_")
 
 
+class _Words(dict[str, list[Word]]):
+    """The telling words that each name has."""
+
+    def __init__(self, known: list[Word]) -> None:
+        self._known = known
+
+    def __missing__(self, name: str) -> list[Word]:
+        spelt = snake_case(name)
+        words = self[name] = [word for word in self._known if word.pattern.search(spelt)]
+        return words
+
+
 class Catalog:
     def __init__(self, files: list[ModelFile], kinds: Kinds, own_files: Iterable[ModelFile]) -> None:
         self.root = Api("")
@@ -107,8 +119,7 @@ class Catalog:
         self.export_conventions = [convention for convention in conventions if convention.exports]
         self.strict_dollar = any(file.strict_dollar for file in files)
         self.contexts = [context for file in files for context in file.contexts]
-        self._words = [word for file in files for word in file.words]
-        self._words_by_name: dict[str, list[Word]] = {}
+        self.words = _Words([word for file in files for word in file.words])
         self._aliases = {name: target for file in files for name, target in _expanded(file.aliases)}
         for name in self._aliases:
             self.api(name)
@@ -148,13 +159,6 @@ class Catalog:
     def is_generic(self, api: Api) -> bool:
         """Whether `api[...]` is a type with arguments."""
         return bool(api.scalar) or api.is_a(self.union) or api.is_a(self.collection)
-
-    def words_for(self, name: str) -> list[Word]:
-        words = self._words_by_name.get(name)
-        if words is None:
-            spelt = snake_case(name)
-            words = self._words_by_name[name] = [word for word in self._words if word.pattern.search(spelt)]
-        return words
 
     def _add(self, file: ModelFile, kinds: Kinds) -> None:
         for name, base in _expanded(file.extends):

@@ -12,13 +12,14 @@ from domains.security.taint import strain
 from domains.security.taint.bodies import summarise
 from domains.security.taint.catalog import Catalog
 from domains.security.taint.classes import Classes
+from domains.security.taint.contexts import Context, context_of
 from domains.security.taint.memo import Memo
 from domains.security.taint.models import Models
 from domains.security.taint.names import Names
 from domains.security.taint.project import Project
 from domains.security.taint.referents import ClassRef, FunctionRef, Instance, Registrar
 from domains.security.taint.statements import Interpreter
-from domains.security.taint.summaries import Context, Summary, context_of
+from domains.security.taint.summaries import Summary
 from domains.security.taint.values import UNKNOWN, Value, join_all
 
 
@@ -85,7 +86,7 @@ class Engine:
         values = [UNKNOWN] * (len(definition.parameters) + len(definition.captured))
         if definition.receiver and definition.parameters:
             values[0] = self.general_receiver(function)
-        return self.summary(function, context_of(values)[0], strain.GLANCE)
+        return self.summary(function, context_of(values, self.kinds)[0], strain.GLANCE)
 
     def general_receiver(self, function: FunctionRef) -> Value:
         own = self.classes.owner_of(function)

@@ -14,6 +14,8 @@ from domains.security.taint.values import RECEIVER, UNKNOWN, Value, holding, wit
 
 _PRIVATE = ("_", "#", "%")
 _MOST_DEPTH = 4
+_MOST_METHODS_OF_RECORD = 2
+_GUESSES_FOR_RECORD = 2
 
 
 class _Offer(NamedTuple):
@@ -108,14 +110,7 @@ def _strangers_arguments(frame: Frame, function: FunctionRef) -> Invocation:
     definition = function.function
     invocation = Invocation(definition.at, [], {})
     for parameter in definition.parameters[1:] if definition.receiver else definition.parameters:
-        declared = frame.engine.names.declared(function.path, parameter.annotation or ir.UNKNOWN)
-        safe_for = frame.engine.classes.enforced_by(declared, frame)
-        note = (
-            f"`{parameter.name}` comes from the caller"
-            if not parameter.name.startswith("%")
-            else "comes from the caller"
-        )
-        value = Value(frame.source("parameter", parameter.at, note, safe_for))
+        value = _strangers_value(frame, function, parameter)
         if parameter.collects is ir.Collects.OTHER_POSITIONS:
             invocation.more = value
         elif parameter.collects is ir.Collects.OTHER_KEYWORDS:
@@ -123,3 +118,15 @@ def _strangers_arguments(frame: Frame, function: FunctionRef) -> Invocation:
         else:
             invocation.keywords[parameter.name] = value
     return invocation
+
+
+def _strangers_value(frame: Frame, function: FunctionRef, parameter: ir.Parameter) -> Value:
+    """An object of the library's own class may be a record that the caller filled, unless it does much."""
+    classes = frame.engine.classes
+    declared = frame.engine.names.declared(function.path, parameter.annotation or ir.UNKNOWN)
+    own = [each.of for each in (declared.rest or declared).referents if isinstance(each, Instance)]
+    if any(len(classes.method_names(each)) > _MOST_METHODS_OF_RECORD for each in own):
+        return UNKNOWN
+    name = "" if parameter.name.startswith("%") else f"`{parameter.name}` "
+    safe_for, guesses = classes.enforced_by(declared, frame), _GUESSES_FOR_RECORD if own else 0
+    return Value(frame.source("parameter", parameter.at, f"{name}comes from the caller", safe_for, guesses))

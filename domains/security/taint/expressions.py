@@ -88,7 +88,9 @@ class Evaluator(Frame):
         ):
             # A closure sees its variables as they are when it runs, not as they were when it was made.
             return functions.closure(self, own.function, value) if len(value.referents) == 1 else value
-        return members.by_its_name(self, value, node.name, node.at, is_member=False)
+        if self.catalog.words[node.name]:
+            return members.by_its_name(self, value, node.name, node.at, is_member=False)
+        return value
 
     def _import(self, node: ir.Import) -> Value:
         return self.engine.names.as_exported(self.engine.names.imported(self, node.specifier))
@@ -98,7 +100,9 @@ class Evaluator(Frame):
         if owner.taints:
             owner = members.without_texts(self, owner, node.name)
         value = members.read(self, owner, node.name, node.at, node.owner)
-        return members.by_its_name(self, value, node.name, node.at, is_member=True)
+        if self.catalog.words[node.name]:
+            return members.by_its_name(self, value, node.name, node.at, is_member=True)
+        return value
 
     def _item(self, node: ir.Item) -> Value:
         owner, key = self.evaluate(node.owner), self.evaluate(node.key)
@@ -258,7 +262,7 @@ class Evaluator(Frame):
         return holding(spread, spread.fields, doubted(spread.rest)) if spread.rest else spread
 
     def _under_key(self, key: Key, value: Value) -> Value:
-        cleans = [facet for word in self.catalog.words_for(str(key)) for facet in word.cleans]
+        cleans = [facet for word in self.catalog.words[str(key)] for facet in word.cleans]
         return self.kinds.cleaned(value, self.kinds.mask(cleans)) if cleans else value
 
     def _closure(self, node: ir.Closure) -> Value:

@@ -198,7 +198,7 @@ class Frame(abc.ABC):
     def named(self, name: Key | None, value: Value, at: ir.Span) -> None:
         """Note that a value is given a name, which may say that it is used as a secret."""
         if value.taints and isinstance(name, str):
-            for word in self.catalog.words_for(name):
+            for word in self.catalog.words[name]:
                 if word.sink:
                     self.reach(word.sink, Value(value.taints), at)
 

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from contract.code import ir
 from domains.security.taint import containers, guards, library, strain
 from domains.security.taint.catalog import Api
+from domains.security.taint.contexts import coarse_context_of, context_of, is_plain
 from domains.security.taint.frame import Frame
 from domains.security.taint.hits import add_hit
 from domains.security.taint.invocation import Invocation, bind_parameters
 from domains.security.taint.referents import FunctionRef, Instance
-from domains.security.taint.summaries import CallSite, Summary, coarse_context_of, context_of, is_plain
+from domains.security.taint.summaries import CallSite, Summary
 from domains.security.taint.taints import Taint
 from domains.security.taint.types import typed
 from domains.security.taint.values import (
@@ -142,7 +143,7 @@ def _summary(
 ) -> tuple[Summary | None, list[Taint]]:
     if not any([value.taints or value.inner for value in values]):
         values = _as_declared(frame, function, values)
-    context, slots = context_of(values, ambient.values())
+    context, slots = context_of(values, frame.kinds, ambient.values())
     step = strain.of_call(frame, function, values, slots, is_plain(context, slots))
     if step.is_coarse(frame.strain):
         context, slots = coarse_context_of([*values, *ambient.values()], frame.kinds)

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from domains.security.taint.schema import ModelFile
-from domains.security.taint.taints import ASSURANCES, Taints
+from domains.security.taint.taints import ASSURANCES, Taint, Taints
 from domains.security.taint.values import Value, map_taints
 
 # Each unresolved call on a path multiplies the finding's confidence by this.
@@ -72,6 +72,9 @@ class Kinds:
             for taint in taints
             if taint.guesses < self._most_guesses[taint.label] and taint.live & self._harms[taint.label]
         )
+
+    def is_reportable(self, taint: Taint) -> bool:
+        return taint.guesses <= self._most_guesses[taint.label] and taint.live & self._harms[taint.label] != 0
 
     def _declare(self, file: ModelFile) -> None:
         for kind, facets in file.kinds.items():

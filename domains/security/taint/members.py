@@ -198,7 +198,7 @@ def bound(frame: Frame, value: Value, owner: Value, at: ir.Span) -> Value:
 
 def by_its_name(frame: Frame, value: Value, name: Key | None, at: ir.Span, is_member: bool) -> Value:
     """Add the taint that a value has for what it is called, as a `password` has."""
-    if not isinstance(name, str) or not (words := frame.catalog.words_for(name)):
+    if not isinstance(name, str) or not (words := frame.catalog.words[name]):
         return value
     if (
         value.weight > 1

@@ -9,7 +9,9 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+import msgspec
 
 from contract.scan.reads import Footprint, Recorder
 
@@ -26,10 +28,10 @@ class TooMuchWorkError(Exception):
     """One root of the analysis needed more than `MOST_WORK` results."""
 
 
-class _Kept(NamedTuple):
+class _Kept(msgspec.Struct, gc=False):
     result: Any
     height: int
-    cycle: frozenset[Hashable]
+    cycle: frozenset[Hashable] | None
     rests_on_cycle: bool
     footprint: Footprint
 
@@ -55,16 +57,22 @@ class Memo:
 
     def get(self, key: Hashable, compute: Callable[..., T], *arguments: Any) -> T | None:
         """The result of `compute(*arguments)`, or None where a cycle or the depth limit cuts it off."""
+        kept = self._kept.get(key)
+        if kept is None or (kept.cycle and not kept.cycle.isdisjoint(self._active)):
+            return self._work_out(key, compute, arguments)
+        if (reach := len(self._active) + kept.height) > self._deepest:
+            if reach > MOST_DEPTH:
+                return self._work_out(key, compute, arguments)
+            self._deepest = reach
+        self._cycles_met += kept.rests_on_cycle
+        self._recorder.current.used.add(kept.footprint)
+        result: T = kept.result
+        return result
+
+    def _work_out(self, key: Hashable, compute: Callable[..., T], arguments: tuple[Any, ...]) -> T | None:
         active = self._active
         depth = len(active)
         result: T
-        kept = self._kept.get(key)
-        if kept and depth + kept.height <= MOST_DEPTH and not (kept.cycle and self._is_inside(kept.cycle)):
-            self._deepest = max(self._deepest, depth + kept.height)
-            self._cycles_met += kept.rests_on_cycle
-            self._recorder.use(kept.footprint)
-            result = kept.result
-            return result
         if key in active:
             self._cycles_met += 1
             self._earliest = min(self._earliest, active[key])
@@ -88,22 +96,22 @@ class Memo:
         )
         self._earliest, self._deepest = _UNBOUND, depth + 1
         cycles_met = self._cycles_met
-        outer = self._recorder.begin()
+        outer = self._recorder.current
+        footprint = self._recorder.current = Footprint()
+        outer.used.add(footprint)
         try:
             result = compute(*arguments)
         finally:
-            footprint = self._recorder.end(outer)
-            self._recorder.use(footprint)
+            self._recorder.current = outer
         del active[key]
         if self._earliest < number:
             self._provisional[key] = result, self._earliest
             self._earliest = min(self._earliest, outer_earliest)
         else:
-            members = [
-                self._provisional.popitem()[0] for _ in range(len(self._provisional) - outer_provisional)
-            ]
+            size = len(self._provisional) - outer_provisional
+            cycle = frozenset([self._provisional.popitem()[0] for _ in range(size)]) if size else None
             self._kept[key] = _Kept(
-                result, self._deepest - depth, frozenset(members), self._cycles_met > cycles_met, footprint
+                result, self._deepest - depth, cycle, self._cycles_met > cycles_met, footprint
             )
             self._earliest = outer_earliest
         self._deepest = max(self._deepest, outer_deepest)
@@ -112,6 +120,3 @@ class Memo:
     def is_free_of_cycles(self, key: Hashable) -> bool:
         kept = self._kept.get(key)
         return kept is not None and not kept.rests_on_cycle
-
-    def _is_inside(self, cycle: frozenset[Hashable]) -> bool:
-        return not cycle.isdisjoint(self._active)

@@ -29,7 +29,7 @@ class Names:
         own = frame.in_class
         if own and name in own.definition.namespace.bindings and (value := self.in_class(own, name)):
             return value
-        value = self.in_module(frame.path, name, at_a_glance=frame.strain >= strain.GLANCE)
+        value = self._in(frame.module, frame.path, name, at_a_glance=frame.strain >= strain.GLANCE)
         if value is None and (api := frame.catalog.globals.members.get(name)):
             return frame.member(frame.catalog.globals.value, name, 0) if api.read else api.value
         return value or UNKNOWN
@@ -40,7 +40,9 @@ class Names:
             homes = self._engine.program.files_defining(name, path)
             values = [self.in_module(home, name, at_a_glance) or UNKNOWN for home in homes]
             return join_all(values) if values else None
-        module = self._engine.program.module_in_parts(path)
+        return self._in(self._engine.program.module_in_parts(path), path, name, at_a_glance)
+
+    def _in(self, module: ir.Module, path: str, name: str, at_a_glance: bool) -> Value | None:
         if name in module.namespace.bindings:
             value = self._memo.get((path, name), self._bound, path, module.namespace, name, None)
             if value is None or name not in module.rebound:

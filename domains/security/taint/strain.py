@@ -2,7 +2,7 @@
 
 Intricate contexts beget more of them, without end in a recursion. So each call adds to the strain of the
 chain that leads to it. Under more strain the arguments lose their detail, and at last the call is not
-followed. An attack that is handed on plainly adds none, so it is followed to any depth.
+followed. An attack that is handed on plainly adds none to a light strain, so it is followed to any depth.
 """
 
 from __future__ import annotations
@@ -29,10 +29,12 @@ _MOST_IN_GLANCE = GLANCE + 1
 _OF_DETOUR = 6
 _MOST_COST = 40
 _OF_LESSER_TAINT = 3
-_ATTACKS = ("input", "browser", "parameter")
+# The labels of attacks, each with the guesses up to which it is worth following far.
+_ATTACKS = {"input": 2, "browser": 1, "parameter": 1}
 
 # A set of strains has a bit for each.
 ANY: Final = (2 << _MOST) - 1
+AT_START: Final = 1
 
 
 class Step(NamedTuple):
@@ -52,7 +54,7 @@ class Step(NamedTuple):
         if self.is_spent and strain >= FROM_SURFACE:
             return _COARSE
         if self.adds is not None:
-            return min(strain + self.adds, _COARSE)
+            return min(strain + max(self.adds, strain > _WITHOUT_TAINT), _COARSE)
         # The callee is followed by itself too, so there is little to learn far down. Few levels serve all.
         return _WITHOUT_TAINT if strain < _WITHOUT_TAINT else _COARSE
 
@@ -69,16 +71,21 @@ def of_call(
     if frame.function is None and not frame.is_lookup:
         return Step(0, is_plain, is_start=True)
     is_detour = _is_recursive(frame, callee) or _leaves_own_code(frame, callee)
-    has_request = any([isinstance(r, Api) and r.gives_input for value in values for r in value.referents])
+    has_request = any(map(is_request, values))
     if not taints and not has_request:
         return Step(None, is_plain)
     is_spent = not is_plain and frame.cost > _MOST_COST
     if is_detour:
         return Step(_OF_DETOUR, is_plain, is_spent=is_spent)
-    injection = frame.kinds.injection
-    if has_request or any([taint.label in _ATTACKS and taint.live & injection for taint in taints]):
+    if not has_request and _is_passed_between_modules(frame, callee, taints):
+        return Step(_OF_LESSER_TAINT, is_plain, is_spent=is_spent)
+    if has_request or any([_is_attack(taint, frame.kinds.injection) for taint in taints]):
         return Step(0 if is_plain else 1, is_plain, is_spent=is_spent)
     return Step(1 if is_plain else _OF_LESSER_TAINT, is_plain, is_spent=is_spent)
+
+
+def is_request(value: Value) -> bool:
+    return any([isinstance(referent, Api) and referent.gives_input for referent in value.referents])
 
 
 @functools.cache
@@ -92,6 +99,18 @@ def alike(step: Step, strain: int, callee_holds_under: int) -> int:
         return is_same_context and bool(callee_holds_under >> step.after(other) & 1)
 
     return sum(1 << other for other in range(_MOST + 1) if is_alike(other))
+
+
+def _is_attack(taint: Taint, injection: int) -> bool:
+    return taint.guesses <= _ATTACKS.get(taint.label, -1) and taint.live & injection != 0
+
+
+def _is_passed_between_modules(frame: Frame, callee: FunctionRef, taints: list[Taint]) -> bool:
+    """What a library's module calls in another is public too, and is called with untouched parameters."""
+    reworked = frame.kinds.masks["reworked"]
+    return callee.path != frame.path and all(
+        [taint.label == "parameter" and not taint.live & reworked for taint in taints]
+    )
 
 
 def _leaves_own_code(frame: Frame, callee: FunctionRef) -> bool:
