@@ -374,3 +374,24 @@ def test_firewall_keeps_line_breaks_out_of_the_path(check, has_firewall):
             log.info(note); // finds log-injection
         }}"""
     check({"Shop.java": CONTROLLER % (members, ""), "Security.java": security * has_firewall + "class S {}"})
+
+
+def test_query_wrapper_binds_values_and_pastes_the_rest(check):
+    body = """var query = new com.baomidou.mybatisplus.core.conditions.query.QueryWrapper<Object>();
+        query.eq("name", name).apply("day = {0}", name);
+        query.eq("name", name).last("ORDER BY " + name); // finds sql-injection"""
+    check({"Shop.java": CONTROLLER % ("", body)})
+
+
+def test_services_that_ask_for_nothing_are_reported(check):
+    daemon = """import javax.management.remote.JMXConnectorServerFactory;
+        import org.h2.tools.Server;
+        class Daemon {
+            void start(Object url, java.util.Map<String, ?> logins) throws Exception {
+                JMXConnectorServerFactory.newJMXConnectorServer(url, logins, null);
+                JMXConnectorServerFactory.newJMXConnectorServer(url, null, null); // finds open-remote-service
+                Server.createWebServer("-web");
+                Server.createWebServer("-web", "-webAllowOthers"); // finds open-remote-service
+            }
+        }"""
+    check({"Daemon.java": daemon})
