@@ -258,8 +258,7 @@ def _proofs(walk: Walk, one: Meaning, other: Meaning, comparison: Comparison) ->
         return _NO_PROOFS
     if {origin.source for origin in other.origins} - {Source.FAST_DIGEST} == _FORGEABLE:
         return _NO_PROOFS
-    is_blurred = len(input_names(one.origins)) > _MOST_INPUTS_IN_PASSWORD
-    if "password" in sorts and is_secret and not is_clients and not is_blurred:
+    if _is_password(walk, one) and is_secret and not is_clients:
         return password_proofs(walk, comparison)
     if "credential" in sorts and is_secret:
         channel = credential_channel(one.origins)
@@ -269,6 +268,11 @@ def _proofs(walk: Walk, one: Meaning, other: Meaning, comparison: Comparison) ->
     if "username" in sorts:
         return NOTHING_PROVED, walk.checks(Proof.NO_ACCOUNT)
     return _NO_PROOFS
+
+
+def _is_password(walk: Walk, value: Meaning) -> bool:
+    is_blurred = len(input_names(value.origins)) > _MOST_INPUTS_IN_PASSWORD
+    return "password" in sorts_of(walk, value.origins) and not is_blurred
 
 
 def _states_role(walk: Walk, one: Meaning, sorts: set[str], comparison: Comparison) -> bool:
@@ -281,7 +285,7 @@ def _proofs_of_caller(
     walk: Walk, one: Meaning, other: Meaning, comparison: Comparison
 ) -> tuple[Checks, Checks]:
     channel = min(origin.channel for origin in one.origins if origin.source is Source.CALLER)
-    if "password" in sorts_of(walk, other.origins):
+    if _is_password(walk, other):
         return password_proofs(walk, comparison)
     if inputs_in(other.origins) or comes_from(other.origins, Source.RECORD):
         if "csrf" in sorts_of(walk, other.origins):

@@ -220,6 +220,9 @@ def note_stated_identity(walk: Walk, origin: Origin) -> None:
     words = walk.vocabulary.of_word(origin.name)
     is_ambient = origin.source is Source.INPUT and origin.intact and origin.channel in ("cookie", "header")
     is_basic = origin.channel == "header" and "username" in words
+    if walk.is_typed and any(claim.origin == origin for claim in walk.trace.claims):
+        # Each step through a query's rows comes back here.
+        return
     if is_ambient and not is_basic and "principal" in words and not words & {"credential", "proxy"}:
         walk.trace.claims.append(Claim(walk.site, origin, is_identity=True))
 

@@ -152,6 +152,9 @@ def _run_function(walk: Walk, guard: Meaning, is_question: bool) -> None:
     if walk.is_typed and walk.guard and stops_some and walk.identifications > identifications:
         # It looks at the caller and keeps some requests back, with an error that is made elsewhere.
         walk.denying.add(walk.guard)
+        is_named_so = "guard" in walk.vocabulary.of_word(walk.guard.name)
+        if is_named_so and len(walk.passes) == 1 and not proves(walk.passes[0], Proof.AUTHENTICATED):
+            walk.trace.partial_guards.add(walk.guard)
     if is_question:
         _note_wrong_answer(walk, passes)
     elif falls_through and any(proves(each, Proof.DENIED) for each in passes):
