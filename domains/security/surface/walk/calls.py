@@ -424,6 +424,8 @@ def _is_worth_entering(walk: Walk, routine: Routine, function: FunctionRef, argu
     if function in walk.stack or len(walk.stack) >= _MOST_DEPTH or walk.engine.runs_in_browser(function.path):
         return False
     given = _given(routine, arguments)
+    if walk.is_typed and walk.depth > _MOST_IDLE_DEPTH and typed.is_beside_the_point(walk, function, given):
+        return False
     if routine.scope is not None or walk.depth <= _MOST_IDLE_DEPTH or any(map(_is_of_interest, given)):
         return True
     words = walk.vocabulary.of_word(function.function.name) | conditions.sorts_of(walk, origins_of(given))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from contract.code import ir
 from domains.security.surface.checks import NOTHING_PROVED, Checks, Form, Guard, Proof, proves
-from domains.security.surface.trace import Origin, Source, inputs_in
+from domains.security.surface.trace import Origin, Source, input_names, inputs_in
 from domains.security.surface.walk import conditions, members, queries, replies
 from domains.security.surface.walk.globals import class_of
 from domains.security.surface.walk.meanings import (
@@ -28,6 +28,7 @@ from domains.security.taint.values import Value
 
 _ACCESSOR = re.compile(r"(get|is|set)([A-Z]\w*)")
 _MOST_IMPLEMENTATIONS = 4
+_FEW_INPUTS = 8
 _DIGEST = "%digest"
 _KEYLESS = Origin(Source.KEYLESS_DIGEST, intact=False)
 
@@ -102,6 +103,19 @@ def note_doubtful_guard(walk: Walk, definition: ir.Function, answer: Meaning) ->
     is_guard = "guard" in walk.vocabulary.of_word(definition.name) and answer.truth is None
     if is_guard and walk.in_handler and not answer.routines and not proves(walk.proved, Proof.AUTHENTICATED):
         walk.trace.partial_guards.add(Guard(Form.INLINE, definition.name, walk.site))
+
+
+def is_beside_the_point(walk: Walk, function: FunctionRef, given: list[Meaning]) -> bool:
+    """Whether a function deep in a handler only logs, or only works on something made of many inputs."""
+    if "logging" in walk.vocabulary.of_word(function.function.name):
+        return True
+    if len(input_names(origins_of(given))) <= _FEW_INPUTS or any(
+        each.name.startswith("%s") for each in given
+    ):
+        return False
+    classes = [own for each in given if each.code and (own := class_of(each.code))]
+    fields = [name for own in classes for name in walk.globals.model_of(own).fields]
+    return not any("store" in walk.vocabulary.of_name(name) for name in fields)
 
 
 def result(whole: Meaning, position: Meaning, is_error: bool) -> Meaning:
