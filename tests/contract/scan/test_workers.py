@@ -74,3 +74,14 @@ list(Workers(2).map(lambda shared, item: (os.write(1, b"."), time.sleep(600)), N
 def test_platform_without_fork_gets_the_same_results(monkeypatch):
     monkeypatch.delattr(os, "fork")
     assert list(Workers(2).map(pow, 2, range(30))) == [2**number for number in range(30)]
+
+
+def hoard(memo, item):
+    memo.append([object() for _ in range(1000)])
+    return item, len(memo)
+
+
+def test_worker_whose_memo_has_grown_too_large_makes_way_for_a_fresh_one():
+    results = list(Workers(2, most_objects=20_000).map(hoard, [], range(400)))
+    assert [item for item, _ in results] == list(range(400))
+    assert max(size for _, size in results) < 50

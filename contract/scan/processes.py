@@ -1,0 +1,93 @@
+"""A worker process. Each has a pipe of its own: a pool's shared queue hangs if one dies while it writes."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from multiprocessing.connection import Connection
+from typing import Any
+
+from contract.errors import WorkerDiedError
+
+
+class Worker:
+    """`run` is called in the new process, with its end of the pipe and the `arguments`."""
+
+    def __init__(self, run: Callable[..., None], *arguments: object) -> None:
+        context: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
+        self.pipe, theirs = context.Pipe()
+        self._process = context.Process(target=run, args=(theirs, *arguments), daemon=True)
+        # A collection in a forked worker would write to every inherited object, and so copy its page.
+        gc.freeze()
+        self._process.start()
+        gc.unfreeze()
+        theirs.close()
+
+    @property
+    def is_busy(self) -> bool:
+        return not (self.pipe.closed or self.pipe.poll())
+
+    def send(self, work: object) -> None:
+        with _noticing_death():
+            self.pipe.send(work)
+
+    def receive(self) -> Any:
+        with _noticing_death():
+            answer = self.pipe.recv()
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def end(self) -> None:
+        """Killed, not awaited: after Ctrl-C or a failure it may be deep in work that nobody wants."""
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+
+
+@contextmanager
+def _noticing_death() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError):
+        raise WorkerDiedError("a worker process died, perhaps for lack of memory; try --jobs 1") from None
+
+
+def _leave_ending_to_parent() -> None:
+    """For a child process: it ignores Ctrl-C, and does not outlive a parent that is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def serve(pipe: "Connection", function: Callable[[Any, Any], Any], shared: object, most_objects: int) -> None:
+    """Answer each chunk of items with its results, and whether the process has grown too large."""
+    _leave_ending_to_parent()
+    limit = sys.getallocatedblocks() + most_objects
+    while True:
+        _answer(
+            pipe, lambda: ([function(shared, item) for item in pipe.recv()], sys.getallocatedblocks() > limit)
+        )
+
+
+def serve_once(pipe: "Connection", work: Callable[[], object]) -> None:
+    _leave_ending_to_parent()
+    _answer(pipe, work)
+
+
+def _answer(pipe: "Connection", work: Callable[[], object]) -> None:
+    try:
+        pipe.send(work())
+    except Exception as error:  # noqa: BLE001 - The caller raises it.
+        error.add_note(traceback.format_exc())
+        pipe.send(error)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
