@@ -195,6 +195,10 @@ class Routers:
             for item in node.items:
                 yield from self.stages(frame, item, form)
             return
+        if isinstance(node, ir.Call) and "includes" in self._engine.vocabulary(frame.path).of_name(
+            last_name(node)
+        ):
+            return
         guard = self._globals.evaluate(scope_of(frame), node)
         is_listed = guard.arguments and "injects" in self._engine.vocabulary(frame.path).of_name(guard.name)
         named = node.arguments[0] if is_listed and isinstance(node, ir.Call) and node.arguments else node

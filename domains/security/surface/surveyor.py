@@ -122,6 +122,7 @@ class Surveyor:
             or "shapes-replies" in engine.vocabulary(path).of_name(f"%style.{endpoint.style}")
             or bool(style and style.validates and function and function.function.returns)
         )
+        is_nameless = not all(operation.subject for operation in trace.sensitive)
         names = [endpoint.path or "", endpoint.name]
         return RouteFacts(
             without_tokens(endpoint.path),
@@ -134,7 +135,7 @@ class Surveyor:
             endpoint.router and self._anchors.of_span(*endpoint.router),
             "public" in trace.marks
             or any(fnmatchcase(name, each) for name in names for each in self._public),
-            self._views.model(endpoint.view).subject if endpoint.view else "",
+            self._views.model(endpoint.view).subject if endpoint.view and is_nameless else "",
             has_reply_schema,
         )
 
