@@ -43,6 +43,17 @@ class _Passage:
     read: Read | None = None
     onward: dict[object, _Passage] = field(default_factory=dict)
 
+    def is_same(self, other: _Passage) -> bool:
+        """Whether nothing that follows could tell them apart, as after a wrapper that only passes it on."""
+        return (self.proved, self.carried) == (
+            other.proved,
+            other.carried,
+        ) and self._resumed == other._resumed
+
+    @functools.cached_property
+    def _resumed(self) -> dict[str, object]:
+        return vars(self.trace.resumed())
+
     def is_like(self, other: _Passage) -> bool:
         """Whether the other can stand for it, so that what follows is worked out once."""
         return self._outcome == other._outcome
@@ -175,7 +186,7 @@ class Tracer:
         start = _Start(endpoint.site if stage is _API_VIEW else stage.credit.site, endpoint.style)
         general = self._stage(passage, stage, start)
         if not _is_selective(passage, general):
-            return general
+            return passage if general.is_same(passage) else general
         if "location" in general.trace.marks and endpoint.path:
             start = start._replace(path=endpoint.path)
         if "asks-method" in general.trace.marks and len(endpoint.methods) == 1:

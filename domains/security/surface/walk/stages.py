@@ -61,6 +61,7 @@ def run_stage(walk: Walk, credit: Guard, guard: Meaning, is_question: bool = Fal
         walk.trace.partial_guards.add(credit)
     walk.note_unread_guards()
     walk.guard = walk.stage = None
+    walk.carried.pop("%passed", None)
 
 
 def run_guard(walk: Walk, guard: Meaning, is_question: bool = False) -> None:
