@@ -22,7 +22,7 @@ from domains.security.surface.trace import Column, Operation, Source, Trace, com
 from domains.security.surface.views import Views, bound_to, receiver_for
 from domains.security.surface.walk import calls, members, stages
 from domains.security.surface.walk.globals import Globals
-from domains.security.surface.walk.meanings import Meaning, Scope
+from domains.security.surface.walk.meanings import Meaning, Scope, forked
 from domains.security.surface.walk.state import Arguments
 from domains.security.surface.walk.walker import Walker
 from domains.security.taint.referents import ClassRef, FunctionRef
@@ -155,7 +155,11 @@ class Tracer:
         walk = Walker(self._globals, Scope(start.site.path))
         walk.style = self._engine.unit(start.site.path)[2].styles.get(start.style)
         walk.route, walk.method, walk.at = start.path, start.method, start.site.at
-        walk.proved, walk.carried, walk.trace = passage.proved, dict(passage.carried), passage.trace.resumed()
+        walk.proved, walk.carried, walk.trace = (
+            passage.proved,
+            forked(passage.carried),
+            passage.trace.resumed(),
+        )
         self._engine.memo.begin_root()
         return walk
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -145,6 +146,29 @@ def _altered(origins: Origins) -> Origins:
     return frozenset(
         [Origin(*origin[:3], False, *origin[4:]) if origin.intact else origin for origin in origins]
     )
+
+
+def forked(values: dict[str, Meaning]) -> dict[str, Meaning]:
+    """With copies of their queries, which a walk adds to, and which other walks may start from too."""
+
+    @functools.cache
+    def copy_of(query: Operation) -> Operation:
+        return dataclasses.replace(
+            query, keys=list(query.keys), values=list(query.values), fields_read=set(query.fields_read)
+        )
+
+    def fork(value: Meaning) -> Meaning:
+        if not value.query and not any([origin.record for origin in value.origins]):
+            return value
+        origins = [
+            each._replace(record=copy_of(each.record)) if each.record else each for each in value.origins
+        ]
+        fields = value.fields and {key: fork(held) for key, held in value.fields.items()}
+        return replace(
+            value, query=value.query and copy_of(value.query), origins=frozenset(origins), fields=fields
+        )
+
+    return {name: fork(value) for name, value in values.items()}
 
 
 def derived(values: Iterable[Meaning]) -> Meaning:

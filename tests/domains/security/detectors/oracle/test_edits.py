@@ -141,6 +141,33 @@ def test_only_what_read_an_edit_is_redone(project, work, path, old, new, redone)
     assert recalled == survey(project.root, COLD)
 
 
+VIEWS = """
+from django.shortcuts import get_object_or_404
+from django.views import View
+from django.db import models
+
+class Note(models.Model):
+    pass
+
+class Base(View):
+    def dispatch(self, request, **kwargs):
+        self.notes = Note.objects.filter(owner=request.user)
+        return super().dispatch(request, **kwargs)
+"""
+VIEW = """
+class {0}View(Base):
+    def post(self, request, **kwargs):
+        self.notes.filter({0}=request.POST["{0}"]).delete()
+"""
+
+
+def test_views_do_not_add_to_each_others_queries(project):
+    project.write({"views.py": VIEWS + VIEW.format("title") + VIEW.format("colour")})
+    scan = scan_folder(project.root, COLD).scan
+    routes = surface_of(scan.target, scan.project.configuration.of("security")).routes
+    assert [route.trace.sensitive[-1].chosen_by for route in routes] == [{"title"}, {"colour"}]
+
+
 def test_html_report_shares_the_survey(project, work):
     project.scan_flags = ["--only=oracle"]
     assert "/notes/purge" in project.write(FILES).scan("--format=html").stdout
