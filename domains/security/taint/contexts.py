@@ -62,7 +62,7 @@ def context_of(
         [kinds.is_reportable(taint) for value in values for taint in value.taints + value.inner]
     )
     sketches = [sketcher.sketch(_fitted(value), 0, with_constants) for value in values]
-    return (*sketches, *[sketcher.sketch(value, 0, True) for value in ambient]), sketcher.slots
+    return (*sketches, *[sketcher.sketch(value, 0, True, is_kept=True) for value in ambient]), sketcher.slots
 
 
 def coarse_context_of(values: list[Value], kinds: Kinds) -> tuple[Context, list[Taint]]:
@@ -123,6 +123,7 @@ class _Sketcher:
         self.slots: list[Taint] = []
 
     def sketch(self, value: Value, depth: int, with_constants: bool, is_kept: bool = False) -> Sketch | None:
+        """A value that `is_kept` by the models says something even in its harmless parts."""
         is_bare = value.weight == 1 and not (value.taints or value.referents)
         if is_bare and (value is UNKNOWN or (depth and not with_constants)):
             return None
@@ -164,7 +165,7 @@ class _Sketcher:
             sketch = self.sketch(
                 held, depth if keeps and depth else depth + 1, with_constants, is_kept or keeps
             )
-            if sketch or lends_taint or prefix == CHECKED:
+            if sketch or lends_taint or prefix == CHECKED or (is_kept and held.taints):
                 fields.append((key, sketch))
         return tuple(fields)
 

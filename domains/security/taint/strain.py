@@ -73,7 +73,8 @@ def of_call(
     is_detour = _is_recursive(frame, callee) or _leaves_own_code(frame, callee)
     has_request = any(map(is_request, values))
     if not taints and not has_request:
-        return Step(None, is_plain)
+        # An inner function has no start of its own, so it is followed as a part of the outer one.
+        return Step(None, is_plain, is_start=callee.function in frame.defined)
     is_spent = not is_plain and frame.cost > _MOST_COST
     if is_detour:
         return Step(_OF_DETOUR, is_plain, is_spent=is_spent)

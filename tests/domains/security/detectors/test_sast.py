@@ -180,3 +180,29 @@ def test_findings_do_not_depend_on_the_number_of_workers(project, calls):
         handler = f"def handle(box, text):\n{body}"
         project.write({f"part{number}.py": view("handle({}, value)", after=handler)})
     assert project.findings("--jobs=1") == project.findings("--jobs=3")
+
+
+@pytest.mark.parametrize("wrapping", ["later(function () {{\n{}\n}});", "(function () {{\n{}\n}})();"])
+def test_a_flaw_is_found_however_deep_its_functions_nest(project, wrapping):
+    code = "document.write(location.hash);"
+    for _ in range(8):
+        code = wrapping.format(code)
+    project.write({"static/page.js": f"function start() {{\n{code}\n}}"})
+    assert places(project) == [("xss", "static/page.js", 10)]
+
+
+def test_a_library_trusts_its_own_machinery_but_not_a_record(project):
+    methods = "".join(f"    def step{number}(self): ...\n" for number in range(3))
+    source = f"""import os
+
+class Order:
+    name: str
+
+class Shell:
+{methods}
+def ship(order: Order, shell: Shell):
+    os.system("ship " + order.name)
+    os.system("cd " + shell.home)
+"""
+    project.write({"pyproject.toml": "[build-system]\n", "post/__init__.py": source})
+    assert places(project) == [("command-injection", "post/__init__.py", 12)]
