@@ -32,6 +32,9 @@ def govern(
 
 @hookimpl
 def agent_tools(workspace: "Workspace") -> Sequence[Callable[..., object]]:
+    # Loaded as the server starts, or each process that follows routes for a call would load it anew.
+    import domains.security.surface.surveyor  # noqa: F401
+
     def surface(paths: list[str] | None = None, limit: int = 100) -> dict[str, Any]:
         """List the routes whose handlers are in `paths`, with their guards and the operations they reach."""
         from domains.security.surface.listing import describe
