@@ -8,6 +8,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from typing import Any
@@ -28,10 +29,6 @@ class Worker:
         gc.unfreeze()
         theirs.close()
 
-    @property
-    def is_busy(self) -> bool:
-        return not (self.pipe.closed or self.pipe.poll())
-
     def send(self, work: object) -> None:
         with _noticing_death():
             self.pipe.send(work)
@@ -48,6 +45,32 @@ class Worker:
         self._process.kill()
         self._process.join()
         self.pipe.close()
+
+
+class Errand:
+    """One piece of work in a process of its own, which ends as soon as it is seen to have answered."""
+
+    def __init__(self, work: Callable[[], object]) -> None:
+        self._worker = Worker(_serve_once, work)
+        self._outcome: Future[Any] = Future()
+
+    def is_busy(self) -> bool:
+        if not self._outcome.done() and self._worker.pipe.poll():
+            self._collect()
+        return not self._outcome.done()
+
+    def wait(self) -> Any:
+        if not self._outcome.done():
+            self._collect()
+        return self._outcome.result()
+
+    def _collect(self) -> None:
+        try:
+            self._outcome.set_result(self._worker.receive())
+        except Exception as error:  # noqa: BLE001 - `wait` raises it.
+            self._outcome.set_exception(error)
+        finally:
+            self._worker.end()
 
 
 @contextmanager
@@ -74,7 +97,7 @@ def serve(pipe: "Connection", function: Callable[[Any, Any], Any], shared: objec
         )
 
 
-def serve_once(pipe: "Connection", work: Callable[[], object]) -> None:
+def _serve_once(pipe: "Connection", work: Callable[[], object]) -> None:
     _leave_ending_to_parent()
     _answer(pipe, work)
 

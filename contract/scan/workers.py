@@ -10,7 +10,7 @@ from weakref import WeakSet
 import msgspec
 
 if TYPE_CHECKING:
-    from contract.scan.processes import Worker
+    from contract.scan.processes import Errand
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -20,7 +20,7 @@ MAX_DEFAULT_JOBS = 8
 MAX_CHUNK = 32
 CHUNKS_PER_JOB = 8
 
-_set_aside: "WeakSet[Worker]" = WeakSet()
+_set_aside: "WeakSet[Errand]" = WeakSet()
 
 
 def default_jobs() -> int:
@@ -32,8 +32,8 @@ class Workers(msgspec.Struct, frozen=True):
     jobs: int = 1
     min_items: int = 24
     """Fewer are not worth a process, and are done in this one, unless a call says otherwise."""
-    most_objects: int = 3_500_000
-    """A worker whose memo has grown by so many, about 300 MB, makes way for a fresh one."""
+    most_objects: int = 2_500_000
+    """A worker whose memo has grown by so many, some hundred megabytes, makes way for a fresh one."""
 
     def map(
         self,
@@ -61,22 +61,14 @@ class Workers(msgspec.Struct, frozen=True):
         """Start work that cannot be divided, of `size` items, and return what waits for its result."""
         if self.jobs == 1 or size < self.min_items or _is_worker() or not hasattr(os, "fork"):
             return work
-        from contract.scan.processes import Worker, serve_once
+        from contract.scan.processes import Errand
 
-        worker = Worker(serve_once, work)
-        _set_aside.add(worker)
-
-        def wait() -> Result:
-            try:
-                result: Result = worker.receive()
-                return result
-            finally:
-                worker.end()
-
-        return wait
+        errand = Errand(work)
+        _set_aside.add(errand)
+        return errand.wait
 
     def _free_cores(self) -> int:
-        return max(1, self.jobs - sum(worker.is_busy for worker in _set_aside))
+        return max(1, self.jobs - sum(errand.is_busy() for errand in _set_aside))
 
     def _is_time_to_share(self, left: int, limit: int) -> bool:
         # Counting objects takes a millisecond, so it is done once for a chunk's worth of items.
