@@ -10,7 +10,7 @@ import functools
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from domains.security.taint.schema import ModelFile
+from domains.security.taint.schema import Label, ModelFile
 from domains.security.taint.taints import ASSURANCES, Taint, Taints
 from domains.security.taint.values import Value, map_taints
 
@@ -32,6 +32,7 @@ class Kinds:
         self.masks: dict[str, int] = {}
         self.sinks: set[str] = set()
         self.wrapped: dict[str, str] = {}
+        self._labels: dict[str, Label] = {}
         self._harmless_without: list[tuple[int, frozenset[str]]] = []
         self._bits = ASSURANCES.bit_length()
         self._assurances = [1 << bit for bit in range(self._bits) if 1 << bit & ASSURANCES]
@@ -73,6 +74,13 @@ class Kinds:
             if taint.guesses < self._most_guesses[taint.label] and taint.live & self._harms[taint.label]
         )
 
+    def note_for(self, label: str) -> str:
+        return self._labels[label].note if label in self._labels else label
+
+    def is_attack(self, taint: Taint) -> bool:
+        label = self._labels.get(taint.label)
+        return label is not None and taint.guesses <= label.attack_up_to and taint.live & self.injection != 0
+
     def is_reportable(self, taint: Taint) -> bool:
         return taint.guesses <= self._most_guesses[taint.label] and taint.live & self._harms[taint.label] != 0
 
@@ -81,6 +89,7 @@ class Kinds:
             self.sinks.add(kind)
             self._declare_kind(kind, facets or {"any": []})
         self.wrapped |= file.wrapped
+        self._labels |= file.labels
         for mark in file.marks:
             self.masks[mark] = self._new_bit()
         for mark in file.assurances:

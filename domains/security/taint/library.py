@@ -26,21 +26,6 @@ from domains.security.taint.values import (
 )
 
 _ORIGIN = "%origin"
-_SOURCE_NOTES = {
-    "input": "untrusted input",
-    "browser": "text from the page's address or from another window",
-    "stored": "text read from the database",
-    "download": "data fetched from elsewhere",
-    "local": "text from the command line, the environment or a file",
-    "archive-entry": "a name from an archive",
-    "error": "details of an exception",
-    "weak-hash": "a weak digest",
-    "weak-random": "a predictable value",
-}
-
-
-def source_note(label: str) -> str:
-    return _SOURCE_NOTES.get(label, "a secret" if label.endswith("secret") else label)
 
 
 def apply(frame: Frame, behaviour: Behaviour, invocation: Invocation, usual: Value = UNKNOWN) -> Value:
@@ -59,7 +44,7 @@ def apply(frame: Frame, behaviour: Behaviour, invocation: Invocation, usual: Val
         if applies(frame, source, invocation):
             safe_for = frame.kinds.mask(source.safe_for)
             taints = frame.source(
-                source.label, invocation.at, source_note(source.label), safe_for, source.guesses
+                source.label, invocation.at, frame.kinds.note_for(source.label), safe_for, source.guesses
             )
             if marks := frame.kinds.mask(source.marks):
                 taints = tuple([taint.with_live(taint.live | marks) for taint in taints])

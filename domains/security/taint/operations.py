@@ -338,6 +338,7 @@ OPERATIONS: dict[str, Callable[..., Value]] = {
     "get-member": reflection.get_member,
     "import": reflection.import_module,
     "instance": reflection.instance,
+    "variables": reflection.variables,
     "property": reflection.bean_property,
     "is-instance": reflection.is_instance,
     "declared-keys": reflection.declared_keys,

@@ -49,6 +49,11 @@ def get_member(
     return join_all(found)
 
 
+def variables(frame: Frame, _flow: Flow, _call: Invocation) -> Value:
+    """The running function's variables, by name."""
+    return containers.mapping({name: value for name, value in frame.variables.items() if name.isidentifier()})
+
+
 def _defined_in(frame: Frame, referent: object) -> list[str]:
     """The names of its own functions and classes."""
     if isinstance(referent, ModuleRef) and frame.engine.program.has(referent.path):

@@ -233,6 +233,13 @@ class Word(Table):
     cleans: list[str] = []
 
 
+class Label(Table):
+    """A sort of source: what a trace calls it, and the guesses up to which it is followed as an attack."""
+
+    note: str
+    attack_up_to: int = -1
+
+
 class ModelFile(Table):
     version: Literal[1]
     language: str | None = None
@@ -245,6 +252,7 @@ class ModelFile(Table):
     # The kinds of sink that teams wrap, and what a caller of the wrapper does that puts the flaw there.
     wrapped: dict[str, Literal["builds", "passes"]] = {}
     groups: dict[str, list[str]] = {}
+    labels: dict[str, Label] = {}
     marks: list[str] = []
     # Marks that make a value safer, and so hold only where every path has set them.
     assurances: list[str] = []

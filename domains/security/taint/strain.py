@@ -29,8 +29,6 @@ _MOST_IN_GLANCE = GLANCE + 1
 _OF_DETOUR = 6
 _MOST_COST = 40
 _OF_LESSER_TAINT = 3
-# The labels of attacks, each with the guesses up to which it is worth following far.
-_ATTACKS = {"input": 2, "browser": 1, "parameter": 1}
 
 # A set of strains has a bit for each.
 ANY: Final = (2 << _MOST) - 1
@@ -80,7 +78,7 @@ def of_call(
         return Step(_OF_DETOUR, is_plain, is_spent=is_spent)
     if not has_request and _is_passed_between_modules(frame, callee, taints):
         return Step(_OF_LESSER_TAINT, is_plain, is_spent=is_spent)
-    if has_request or any([_is_attack(taint, frame.kinds.injection) for taint in taints]):
+    if has_request or any(map(frame.kinds.is_attack, taints)):
         return Step(0 if is_plain else 1, is_plain, is_spent=is_spent)
     return Step(1 if is_plain else _OF_LESSER_TAINT, is_plain, is_spent=is_spent)
 
@@ -100,10 +98,6 @@ def alike(step: Step, strain: int, callee_holds_under: int) -> int:
         return is_same_context and bool(callee_holds_under >> step.after(other) & 1)
 
     return sum(1 << other for other in range(_MOST + 1) if is_alike(other))
-
-
-def _is_attack(taint: Taint, injection: int) -> bool:
-    return taint.guesses <= _ATTACKS.get(taint.label, -1) and taint.live & injection != 0
 
 
 def _is_passed_between_modules(frame: Frame, callee: FunctionRef, taints: list[Taint]) -> bool:
