@@ -7,7 +7,15 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.taint import constraints, containers, functions, overloads, strain, validation
+from domains.security.taint import (
+    constraints,
+    containers,
+    functions,
+    overloads,
+    screening,
+    strain,
+    validation,
+)
 from domains.security.taint.catalog import ANY, Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.hits import ENTRY, SEEMING_ENTRY, Hit, add_hit
@@ -33,12 +41,18 @@ def register(frame: Frame, entry: Entry, invocation: Invocation) -> Value:
     route = entry.route and invocation.select(frame, entry.route)
     template = entry.template and invocation.select(frame, entry.template)
     registrar = Registrar(entry, route.text if route else None, template.text if template else None)
-    handlers = [value for value in _given_handlers(frame, entry, invocation) if _holds_code(value)]
+    chain = list(_given_handlers(frame, entry, invocation))
+    handlers = list(filter(_holds_code, chain))
     schema = entry.checked_by and invocation.select(frame, entry.checked_by)
     if schema and schema.field(0):
         schema = join(schema, containers.any_value(schema))
-    for handler in handlers:
-        _enter(frame, registrar, handler, schema)
+    style, request = frame.catalog.styles[entry.style], None
+    for link in chain:
+        if _holds_code(link):
+            _enter(frame, registrar, link, schema, request)
+        if style.screening and link.fields and not frame.engine.observer:
+            request = request or frame.library_value(style.parameters[0], invocation.at)
+            request = screening.past(frame, style.screening, link, request)
     if handlers:
         return invocation.receiver if invocation.receiver and len(invocation.arguments) > 1 else handlers[0]
     return Value(referents=(registrar,))
@@ -84,7 +98,13 @@ def _holds_code(value: Value) -> bool:
     return any(isinstance(referent, FunctionRef | ClassRef | Instance) for referent in value.referents)
 
 
-def _enter(frame: Frame, registrar: Registrar, handler: Value, schema: Value | None = None) -> None:
+def _enter(
+    frame: Frame,
+    registrar: Registrar,
+    handler: Value,
+    schema: Value | None = None,
+    request: Value | None = None,
+) -> None:
     if frame.is_lookup or frame.strain >= strain.GLANCE:
         return
     if frame.engine.observer:
@@ -96,7 +116,14 @@ def _enter(frame: Frame, registrar: Registrar, handler: Value, schema: Value | N
             # Decorators' wrappers follow the handler itself, and pass on what it returns.
             is_wrapper = position > 0 and referent.function.nested and bool(referent.function.captured)
             _enter_function(
-                frame, referent, handler, style, registrar, responds=not is_wrapper, schema=schema
+                frame,
+                referent,
+                handler,
+                style,
+                registrar,
+                responds=not is_wrapper,
+                schema=schema,
+                request=request,
             )
         elif isinstance(referent, ClassRef | Instance) and style.methods:
             own = referent.of if isinstance(referent, Instance) else referent
@@ -176,6 +203,7 @@ def _enter_function(
     responds: bool = True,
     certain: bool = True,
     schema: Value | None = None,
+    request: Value | None = None,
 ) -> None:
     definition = function.function
     route = registrar.route if registrar else None
@@ -197,7 +225,10 @@ def _enter_function(
     if schema and any(isinstance(referent, Api) for referent in schema.referents):
         sent = Value(caller.source("input", definition.at, "input that its schema lets through"))
         ambient[ACCEPTED] = validation.accepted(caller, schema, sent)
-    functions.call_function(caller, function, callee, _request(caller, function, style, route, 0), ambient)
+    invocation = _request(caller, function, style, route, 0)
+    if request and invocation.arguments:
+        invocation.arguments[0] = request
+    functions.call_function(caller, function, callee, invocation, ambient)
     frame.uncalled.pop(definition, None)
     if definition.nested:
         frame.holds_under &= caller.holds_under

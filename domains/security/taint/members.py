@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from contract.code import ir
-from domains.security.taint import containers, library, strain
+from domains.security.taint import containers, library, screening, strain
 from domains.security.taint.catalog import ANY, Api
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
@@ -87,7 +87,8 @@ def _of(
         return _of_instance(frame, owner, referent.of, name, at)
     if isinstance(referent, Api):
         if api := referent.member(name):
-            return of_library(frame, api, owner, at, place)
+            member = of_library(frame, api, owner, at, place)
+            return screening.as_screened(frame, owner, name, member) if owner.fields else member
         is_known = referent.is_type or referent.call or owner.is_tainted or name == _DEFAULT_EXPORT
         return None if is_known else _foreign_member(name)
     if isinstance(referent, ModuleRef):

@@ -189,6 +189,16 @@ class Convention(Table):
     certain: bool = True
 
 
+class Screening(Table):
+    """Middleware that is made from a schema checks these `parts` of the first argument of later handlers.
+
+    One of the project's own counts only if its code has all the `words`.
+    """
+
+    parts: list[str]
+    words: list[Pattern]
+
+
 class Style(Table):
     """How a framework calls its handlers. A parameter is given a type's name, or `input`, or `unknown`."""
 
@@ -202,6 +212,7 @@ class Style(Table):
     injectors: list[str] = []
     methods: Pattern | None = None
     responds: str | None = None
+    screening: Screening | None = None
     template_field: str | None = None
 
 
