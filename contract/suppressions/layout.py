@@ -49,9 +49,13 @@ class Layout:
         self._joined: set[int] = set()
         """The lines that end within a bracket or a string."""
         self._prose: set[int] = set()
+        self._comment_edges: list[int] = []
         self._starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
         self.lines = ["", *"".join(self._without_comments(text)).split("\n")]
         """The code alone."""
+
+    def is_in_comment(self, offset: int) -> bool:
+        return bisect(self._comment_edges, offset) % 2 == 1
 
     @cached_property
     def live_lines(self) -> list[str]:
@@ -87,6 +91,7 @@ class Layout:
                 self._joined.update(range(line, first))
             line = first
             if token.lastgroup == "comment":
+                self._comment_edges += token.span()
                 parts = token[0].split("\n")
                 self.remarks += [Remark(first + offset, part) for offset, part in enumerate(parts)]
                 yield text[copied : token.start()] + "\n" * (len(parts) - 1)

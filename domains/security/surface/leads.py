@@ -25,6 +25,7 @@ from contract.code.resolving import by_layout
 from contract.scan.facts import facts_of_files
 from contract.search import compile_expression
 from contract.selection.roles import role_by_content
+from contract.suppressions.layout import Layout
 from domains.security.taint.catalog import snake_case
 from domains.security.taint.entries import signature_of
 
@@ -125,13 +126,7 @@ def _look_over(program: Program, encoded: str) -> dict[str, _Seen]:
 
 def _look_at(program: Program, path: str, clues: Clues) -> _Seen:
     source, module = program.target.text(path).encode(), program.module(path)
-    has_marks = _compiled("|".join(itertools.chain(*clues.marks.values()))).search(source)
-    marks = {
-        mark: ir.span(*match.span())
-        for mark, patterns in clues.marks.items()
-        if has_marks
-        and (match := next(filter(None, (_compiled(each).search(source) for each in patterns)), None))
-    }
+    marks = _marks(source, clues)
     signs = sign_offsets(program, path, clues.signs)
     settings = [name for name in clues.settings if name.encode() in source]
     views = [definition for definition in module.classes if _may_be_view(definition, clues)]
@@ -168,6 +163,20 @@ def _look_at(program: Program, path: str, clues: Clues) -> _Seen:
         settings,
     )
     return _Seen(lead, marks)
+
+
+def _marks(source: bytes, clues: Clues) -> dict[str, ir.Span]:
+    """A protection that is commented out protects nothing."""
+    if not _compiled("|".join(itertools.chain(*clues.marks.values()))).search(source):
+        return {}
+    # One character for each byte, so that the offsets agree.
+    layout = Layout(source.decode("latin-1"), clues.language)
+    marks: dict[str, ir.Span] = {}
+    for mark, patterns in clues.marks.items():
+        matches = (match for each in patterns for match in _compiled(each).finditer(source))
+        if match := next((each for each in matches if not layout.is_in_comment(each.start())), None):
+            marks[mark] = ir.span(*match.span())
+    return marks
 
 
 @question(is_local=True)

@@ -133,3 +133,17 @@ def test_a_host_of_unguarded_routes_is_one_note_and_not_a_flood(project):
     files = {"app.py": HEAD, "items.py": f"from app import app, db\nclass Item(db.Model): ...\n{bare}"}
     assert rules(project, files) == []
     assert "13 routes change data with no guard in sight" in project.scan().stdout
+
+
+@pytest.mark.parametrize(
+    ("setting", "found"),
+    [
+        ('app.config["SESSION_COOKIE_SAMESITE"] = "Lax"  # é', []),
+        ('# é\n# SESSION_COOKIE_SAMESITE = "Lax"\napp.config["SESSION_COOKIE_SAMESITE"] = "Strict"', []),
+        ('# app.config["SESSION_COOKIE_SAMESITE"] = "Lax"', ["csrf-unprotected"]),
+        ('app.config["REMEMBER_COOKIE_SAMESITE"] = "Lax"', ["csrf-unprotected"]),
+    ],
+)
+def test_a_setting_protects_only_if_it_is_live_and_is_the_sessions(project, setting, found):
+    source = textwrap.dedent(HEAD).replace("CSRFProtect(app)", setting)
+    assert rules(project, {"app.py": source}) == found
