@@ -93,7 +93,7 @@ def loosenings(result: ScanResult, changed: Sequence[str] = ()) -> Iterator[str]
 
 def gaps(result: ScanResult) -> Iterator[str]:
     open_gaps = result.report.manifest.coverage.open_gaps
-    return (f"the scan is incomplete: {gap.reason.rstrip('.')}. {gap.remedy}" for gap in open_gaps)
+    return (f"the scan is incomplete: {gap.reason_and_remedy}" for gap in open_gaps)
 
 
 def regressions(before: ScanResult, result: ScanResult) -> Iterator[str]:

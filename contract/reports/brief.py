@@ -33,7 +33,7 @@ def write_findings(result: ScanResult, findings: Sequence[Finding], limit: int =
 def caveats(report: Report) -> Iterator[str]:
     """What was not examined, and the suppressions that a change adds or breaks."""
     manifest = report.manifest
-    gaps = [f"Incomplete: {gap.reason} {gap.remedy}" for gap in manifest.coverage.open_gaps]
+    gaps = [f"Incomplete: {gap.reason_and_remedy}" for gap in manifest.coverage.open_gaps]
     notices = [
         f"{'New' if notice.added else notice.state.capitalize()} suppression: {describe(notice)}"
         for notice in manifest.suppressions

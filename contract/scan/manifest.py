@@ -53,6 +53,10 @@ class Gap(DataModel):
     remedy: str
     waiver: str | None = Field(default=None, description="The reason that the project gave for waiving it.")
 
+    @property
+    def reason_and_remedy(self) -> str:
+        return f"{self.reason.rstrip('.')}. {self.remedy}"
+
 
 class Coverage(DataModel):
     """Counts of files, within the paths that were asked for."""

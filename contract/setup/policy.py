@@ -29,7 +29,9 @@ def _take_baseline(plan: Plan) -> None:
             f"The baseline excuses {count(len(update.marks), 'finding')}, of which {blocking or 'none'}"
             " would block. They still need mending: audit-gate scan --all lists them."
         )
-    plan.notes += [f"The baseline is incomplete: {gap} Then run audit-gate baseline." for gap in update.gaps]
+    plan.notes += [f"The baseline is incomplete: {gap}" for gap in update.gaps]
+    if update.gaps:
+        plan.notes.append("Once that is mended, run audit-gate baseline.")
 
 
 STEPS = (

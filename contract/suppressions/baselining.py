@@ -59,5 +59,5 @@ def plan_baseline(result: ScanResult, *, prune: bool) -> Update:
         and scan.project.knows_rule(mark.rule)
         and not (mark.path in scan.scope and was_checked(mark.rule, mark.path))
     ]
-    gaps = [f"{gap.reason} {gap.remedy}" for gap in report.manifest.coverage.open_gaps]
+    gaps = [gap.reason_and_remedy for gap in report.manifest.coverage.open_gaps]
     return Update(marks, added, len(old) + added - len(marks), gaps)
