@@ -28,7 +28,7 @@ class Work(msgspec.Struct):
 
     @property
     def change(self) -> Change:
-        return Change(self.commit, inherited=self.inherited)
+        return Change(self.commit, inherited=self.inherited, is_anchored=True)
 
 
 class Session(msgspec.Struct):

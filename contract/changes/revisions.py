@@ -26,6 +26,8 @@ class Change:
     """Findings that the base lacks, but that were there before the work under judgement began."""
     merged: Sequence[str] = ()
     """Commits that the change merges in. What they hold is not its doing."""
+    is_anchored: bool = False
+    """Whether `since` is a commit that stays the base, even if history is rewritten or left."""
 
 
 STAGED = Change("HEAD", INDEX, counts_new_suppressions=True)
@@ -49,8 +51,8 @@ class NoBaseError(Exception):
 
 def find_base(repository: Repository, change: Change) -> str | None:
     """The merge base, or nothing if the change is a repository's first."""
-    if change.since is None:
-        return None
+    if change.since is None or change.is_anchored:
+        return change.since
     tip = "HEAD" if change.until in (WORKING_TREE, INDEX) else change.until
     if base := repository.ask("merge-base", "--end-of-options", change.since, tip):
         return base

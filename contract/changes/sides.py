@@ -52,6 +52,10 @@ def _with_merged_findings(
     merged = change.merged
     if change.until == INDEX and (other := _repository(paths).commit_named("MERGE_HEAD")):
         merged = [other]
+    elif change.is_anchored and change.since:
+        # After a switch of branch, what the anchor's own branch had mended is there again.
+        fork = _repository(paths).ask("merge-base", change.since, "HEAD")
+        merged = [fork] if fork and fork != change.since else []
     marks = list(change.inherited)
     for commit in merged:
         whole = Change(None, commit, counts_new_suppressions=True)

@@ -172,3 +172,25 @@ def setup_steps():
 
     return [Step("listen", "Hear all tools", lambda plan: call_hook_on(plan, CODEX, {"PostToolUse": EVERY}))]
 """
+
+
+def test_amending_the_first_commit_hides_nothing(session):
+    session.write({"new.py": session.FLAWED})
+    session.git("add", "--all")
+    session.git("commit", "--amend", "--message=again")
+    reason = send(session, "Stop")["reason"]
+    assert ("new.py" in reason, "old.py" in reason) == (True, False)
+
+
+def test_flaw_in_a_commit_that_the_agent_rewords_is_not_its_own(project):
+    project.commit({"app.py": project.CLEAN}).commit({"old.py": project.FLAWED})
+    send(project, "SessionStart")
+    project.git("commit", "--amend", "--message=again")
+    assert send(project, "Stop") == {}
+
+
+def test_flaw_on_the_branch_that_the_agent_goes_back_to_is_not_its_own(project):
+    project.commit({"app.py": project.FLAWED}).commit({"app.py": project.CLEAN})
+    send(project, "SessionStart")
+    project.git("checkout", "--detach", "HEAD~")
+    assert send(project, "Stop") == {}
