@@ -69,6 +69,8 @@ class Language(msgspec.Struct, frozen=True):
     package_of: Callable[[str, ir.Outline], str] | None = None
     # Whether declared types hold at run time, and choose among functions of one name.
     is_typed: bool = False
+    # Whether a struct may be written as a bare list of its fields' values.
+    lists_fields: bool = False
     # Whether unknown code that is handed a function is likely to call it with the other arguments' data.
     passes_data_to_callbacks: bool = True
 

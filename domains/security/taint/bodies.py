@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from contract.code import ir
 from domains.security.taint import containers, entries, functions
 from domains.security.taint.contexts import Context, values_of
-from domains.security.taint.referents import FunctionRef
+from domains.security.taint.referents import FunctionRef, Instance
 from domains.security.taint.statements import Exit, Interpreter
 from domains.security.taint.strain import ANY, AT_START, GLANCE, is_request
 from domains.security.taint.summaries import Proof, Summary
 from domains.security.taint.types import typed
-from domains.security.taint.values import NOTHING, UNKNOWN, Fact, Shape, Value, join_all
+from domains.security.taint.values import CHECKED, NOTHING, UNKNOWN, Fact, Shape, Value, join_all, unkeyed
 
 if TYPE_CHECKING:
     from domains.security.taint.engine import Engine
@@ -32,6 +32,7 @@ def summarise(
     frame.variables.update(zip([*names, *ambient], values_of(context), strict=True))
     _give_declared_types(frame, function)
     watched = _watch(frame, names)
+    objects = _tainted_objects(frame, names) if frame.language.is_typed else {}
 
     frame.execute(engine.program.body_of(function.path, definition))
     if frame.is_live:
@@ -42,6 +43,9 @@ def summarise(
         follow_uncalled(frame)
         endings = [frame.variables]
     proofs = {index: _proof(frame, index) for index in watched} if frame.exits else {}
+    for index, given in objects.items() if frame.exits else ():
+        if fields := _proofs_of_fields(frame, names[index], given):
+            proofs[index] = proofs.get(index, Proof(0, 0, 0))._replace(fields=fields)
     changes = {
         index: join_all([variables.get(name, UNKNOWN) for variables in endings])
         for index, name in enumerate(names)
@@ -119,17 +123,54 @@ def _proof(frame: Interpreter, index: int) -> Proof:
     proved = {True: injection, False: injection}
     viewed = injection
     for ending in frame.exits:
-        # Of several results, the last says how it went.
-        several = ending.value.field("%results")
-        verdict = containers.at_key(several, -1) if several else ending.value
         for outcome in proved:
-            if frame.branch(ending.variables, verdict, outcome):
-                live = functools.reduce(
-                    operator.or_, (taint.live for taint in frame.variables[witness].taints), 0
-                )
-                proved[outcome] &= ~live
+            if frame.branch(ending.variables, _verdict(ending), outcome):
+                proved[outcome] &= ~_live(frame.variables[witness])
         if ending.value.truth is not False:
             viewed &= functools.reduce(
                 operator.or_, (view.cleans for view in ending.value.views if view.access[0] == witness), 0
             )
     return Proof(proved[True], proved[False], viewed)
+
+
+def _verdict(ending: Exit) -> Value:
+    """Of several results, the last says how it went."""
+    several = ending.value.field("%results")
+    return containers.at_key(several, -1) if several else ending.value
+
+
+def _live(value: Value) -> int:
+    return functools.reduce(operator.or_, (taint.live for taint in value.all_taints), 0)
+
+
+def _tainted_objects(frame: Interpreter, names: list[str]) -> dict[int, Value]:
+    return {
+        index: value
+        for index, name in enumerate(names)
+        if (value := frame.variables[name]).is_tainted
+        and any(isinstance(referent, Instance) for referent in value.referents)
+    }
+
+
+def _proofs_of_fields(frame: Interpreter, name: str, given: Value) -> tuple[tuple[str, int, int], ...]:
+    """What a function such as `validate` has proved about the fields of an object that it left as it was."""
+    if frame.is_rebound(name) or name in frame.altered:
+        return ()
+    ends = [
+        (outcome, frame.variables[name])
+        for ending in frame.exits
+        for outcome in (True, False)
+        if frame.branch(ending.variables, _verdict(ending), outcome)
+    ]
+
+    def live(owner: Value, key: str) -> int:
+        return _live(owner.field(CHECKED + key) or owner.field(key) or unkeyed(owner))
+
+    proofs = []
+    for key in sorted({str(key).removeprefix(CHECKED) for _, end in ends for key in end.fields or ()}):
+        proved = dict.fromkeys((True, False), live(given, key) & frame.kinds.injection)
+        for outcome, end in ends:
+            proved[outcome] &= ~live(end, key)
+        if any(proved[outcome] for outcome, _ in ends):
+            proofs.append((key, proved[True], proved[False]))
+    return tuple(proofs)

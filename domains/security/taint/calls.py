@@ -172,9 +172,13 @@ def _call_stored(frame: Frame, owner: Value, name: str, invocation: Invocation) 
     """A field that is called may hold any function that the project stores in a field of its name."""
     program, names = frame.engine.program, frame.engine.names
     paths = program.files_storing(name, frame.language)
-    if not paths or any(isinstance(referent, Api | ModuleRef) for referent in owner.referents):
+    is_row = frame.language.lists_fields and any(isinstance(key, int) for key in owner.fields or ())
+    if not (paths or is_row) or any(isinstance(referent, Api | ModuleRef) for referent in owner.referents):
         return []
     stored = [names.expression(path, node) for path in paths for node in program.module(path).stored[name]]
+    if not paths:
+        # It is a row of a table, or a pointer that steps through the rows.
+        stored = [cell := containers.any_value(owner), containers.any_value(cell)]
     distinct = {runs.referents: runs for value in stored if (runs := library.only_functions(value))}
     guessed, results = _with_guessed_arguments(frame, invocation), []
     for runs in distinct.values():

@@ -105,6 +105,17 @@ class Classes:
                 return self._names.declared(known.path, annotation)
         return UNKNOWN
 
+    def field_got_by(self, owner: Value, method: str) -> str | None:
+        """The field that a method of the object does nothing but return."""
+        own = next((other.of for other in owner.referents if isinstance(other, Instance)), None)
+        for getter in ((own and self.attribute(own, method)) or UNKNOWN).referents:
+            if isinstance(getter, FunctionRef) and len(getter.function.parameters) == 1:
+                match self._engine.program.body_of(getter.path, getter.function):
+                    case [ir.Return(value=ir.Typed(value=ir.Member() as read) | (ir.Member() as read))]:
+                        if getattr(read.owner, "name", None) == getter.function.parameters[0].name:
+                            return read.name
+        return None
+
     def validators(self, own: ClassRef, name: str, frame: Frame) -> Iterator[Value]:
         """The methods that a decorator has made checks of a declared field."""
         for known in self._own_lineage(own) if name in self.field_names(own) else ():

@@ -137,6 +137,10 @@ class Frame(abc.ABC):
                 owner = node.owner
             case ir.Call(callee=ir.Member(owner=owner, name="get"), arguments=[ir.Constant(value=key), *_]):
                 pass
+            case ir.Call(callee=ir.Member(owner=owner, name=name), arguments=[]) if self.language.is_typed:
+                start = self.access(owner)
+                field = start and self.engine.classes.field_got_by(self.evaluate(owner), name)
+                return (*start, field) if start and field else None
             case _:
                 return None
         start = self.access(owner)

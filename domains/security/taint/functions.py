@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from msgspec.structs import replace
 
 from contract.code import ir
@@ -208,4 +210,10 @@ def _with_proofs(
             if proof.viewed
             else result.views,
         )
+        for key, if_true, if_false in proof.fields if place else ():
+            about = functools.partial(guards.facts_about, frame, UNKNOWN, place and ir.Member(place, key, 0))
+            guards.assume(frame, about(if_true & if_false))
+            result = replace(
+                result, if_true=result.if_true + about(if_true), if_false=result.if_false + about(if_false)
+            )
     return result

@@ -16,11 +16,12 @@ from domains.security.taint.values import (
 
 class Proof(NamedTuple):
     """The facets of one argument that are clean once the call has returned true or false, and those for
-    which checking the result checks the argument."""
+    which checking the result checks the argument. `fields` has the first two for fields of the argument."""
 
     if_true: int
     if_false: int
     viewed: int
+    fields: tuple[tuple[str, int, int], ...] = ()
 
 
 class Summary(NamedTuple):

@@ -21,6 +21,7 @@ LANGUAGE = Language(
     lower=_lower,
     resolver=lambda _target: PackageResolver("c"),
     constructor="<init>",
+    lists_fields=True,
     empty_is_false=False,
     passes_data_to_callbacks=False,
     package_of=lambda _path, _outline: "c:%program",

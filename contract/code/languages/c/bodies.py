@@ -1,7 +1,7 @@
 """Lower the expressions and statements that are C's and C++'s own.
 
 A pointer is what it points to, wherever in it that is. Namespaces are dropped. `sizeof` is unknown, and a sum
-of numbers is the Operation `sum`. `stream >> x` is a call of `%extract`.
+of numbers is the Operation `sum`. `stream >> x` is a call of `%extract`, and `stream << x` one of `%insert`.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from contract.code import ir
+from contract.code.languages.c import idioms
 from contract.code.languages.c_family.definitions import Definitions
 from contract.code.languages.c_family.expressions import either, first, of_type, parts, typed
 from contract.code.languages.c_family.statements import Case
@@ -28,6 +29,9 @@ class Bodies(Definitions):
 
     def annotation(self, node: Node | None) -> ir.Expression | None:
         while node and node.type in ("qualified_identifier", "template_type", "struct_specifier"):
+            if node.type == "template_type" and self.text_of(node, "name") in ("unique_ptr", "shared_ptr"):
+                pointee = first(node.child_by_field_name("arguments"))
+                return self.annotation(pointee and pointee.child_by_field_name("type"))
             node = node.child_by_field_name("name")
         return ir.Name(self.text(node), 0) if node and node.type == "type_identifier" else None
 
@@ -52,8 +56,10 @@ class Bodies(Definitions):
             return (
                 left if operator == "+" or isinstance(right, ir.Constant) else ir.Block([right], ir.UNKNOWN)
             )
-        if operator == ">>" and self.is_cpp and not isinstance(right, ir.Constant):
-            return ir.Call(ir.Name("%extract", at), [left, right], [], at)
+        if self.is_cpp and (streamed := idioms.streamed(operator, left, right, at)):
+            return streamed
+        if test := idioms.compared(operator, left, right, at):
+            return test
         is_number = isinstance(right, ir.Constant) and not isinstance(right.value, str)
         if operator == "+" and (is_number or not self.is_cpp):
             operator = "sum"
@@ -106,7 +112,20 @@ class Bodies(Definitions):
         )
         if arguments and function and self.text_of(function, "name") in _CASTS:
             return arguments[0]
+        if made := self._made_by(function):
+            return ir.Call(made, arguments, [], span_of(node))
+        if arguments and self.text(function).removeprefix("std::") == "strtok":
+            return idioms.next_token(arguments, span_of(node))
         return ir.Call(self.lower(function), arguments, [], span_of(node))
+
+    def _made_by(self, function: Node | None) -> ir.Expression | None:
+        """The class that `make_unique<T>` or `make_shared<T>` constructs."""
+        while function and function.type == "qualified_identifier":
+            function = function.child_by_field_name("name")
+        if function is None or self.text_of(function, "name") not in ("make_unique", "make_shared"):
+            return None
+        kind = first(function.child_by_field_name("arguments"))
+        return self.annotation(kind and kind.child_by_field_name("type"))
 
     def on_new_expression(self, node: Node) -> ir.Expression:
         kind = self.annotation(node.child_by_field_name("type")) or ir.UNKNOWN

@@ -145,9 +145,11 @@ class _Declarations(Bodies):
         if self.scopes.depth:
             # A macro that stands for the head of a loop looks like a definition.
             self.body.append(ir.If(ir.UNKNOWN, self.branch(node.child_by_field_name("body")), []))
-        elif scopes and scopes[-1][:1].isupper():
+            return
+        if scopes and scopes[-1]:
             self._outside.setdefault(scopes[-1].partition("<")[0], []).append(node)
-        else:
+        # A scope in small letters may be a class or a namespace.
+        if not (scopes and scopes[-1][:1].isupper()):
             self._note_static(node, name)
             self.bind(name, self._function(name, node), span_of(node), self._bound)
 

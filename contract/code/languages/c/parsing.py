@@ -11,6 +11,12 @@ from contract.code import recovery
 from contract.code.syntax import blank, error_lines
 
 _CONDITIONAL = re.compile(rb"^[ \t]*+#[ \t]*+(if|el|endif)(?:\\\r?\n|[^\n])*+", re.MULTILINE)
+# The brackets that a header opens and closes for C++ alone.
+_LINKAGE = re.compile(
+    rb'^[ \t]*+#[ \t]*+if[^\n]*__cplusplus[^\n]*+\s*+(?:extern\s*+"C"\s*+\{|\};?)'
+    rb"[ \t]*+(?:/[/*][^\n]*+)?\s*+#[ \t]*+endif",
+    re.MULTILINE,
+)
 _DISABLED = re.compile(rb"\s*#\s*if\s+0\b")
 
 
@@ -19,6 +25,10 @@ def parse(source: bytes, is_cpp: bool) -> recovery.Parsed:
     parser = Parser(Language(grammar.language()))
     text = source + b"\n"
     written = parser.parse(text).root_node
+    if written.has_error and b"__cplusplus" in source:
+        bare = _LINKAGE.sub(lambda found: blank(found[0]), text)
+        if not (root := parser.parse(bare).root_node).has_error:
+            text, written = bare, root
     if not written.has_error or not _CONDITIONAL.search(source):
         return recovery.parse(parser, text, written)
     flat_text = _without_conditionals(text)

@@ -49,6 +49,8 @@ class Statements(Expressions):
     def add(self, value: ir.Expression) -> None:
         if isinstance(value, ir.Block):
             self.body += value.body
+            if isinstance(value.result, ir.Call):
+                self.body.append(value.result)
         elif not isinstance(value, ir.Constant | ir.Name) and value is not ir.UNKNOWN:
             self.body.append(value)
 

@@ -35,7 +35,7 @@ class Statements(Expressions):
         self.results: list[Result] = []
         self._not_nil: list[str] = []
 
-    on_go_statement = on_defer_statement = Expressions.on_expression_statement
+    on_defer_statement = Expressions.on_expression_statement
     on_inc_statement = on_dec_statement = Expressions.on_update_expression
 
     def values(self, node: Node | None, targets: list[Node]) -> list[ir.Expression]:
@@ -53,9 +53,16 @@ class Statements(Expressions):
             ir.Operation("result", [held, ir.Constant(index), ir.Constant(index == count - 1)], 0)
             for index in range(count)
         ]
+        results[0] = typed(results[0], self._type_argument(first(node)))
         if _SAYS_YES.fullmatch(self.text(targets[-1])) or of_type(node, "type_assertion_expression"):
             results[-1] = ir.Operation("found", [held, ir.Constant(count - 1), ir.Constant(True)], 0)
         return results
+
+    def _type_argument(self, call: Node | None) -> ir.Expression | None:
+        """A type is written out in a call, as in `decode[Order](r)`, where only its result has that type."""
+        generic = call and (call.child_by_field_name("type") or call)
+        listed = parts(generic and generic.child_by_field_name("type_arguments"))
+        return self.annotation(listed[0]) if len(listed) == 1 else None
 
     def _held(self, value: ir.Expression) -> ir.Expression:
         """All the values of an assignment are read before any target is written."""
@@ -117,6 +124,12 @@ class Statements(Expressions):
         self.statements(parts(node))
 
     on_var_declaration = on_var_spec_list = on_const_declaration = on_type_declaration = on_statement_list
+
+    def on_go_statement(self, node: Node) -> None:
+        self.add(call := self.lower(first(node)))
+        if isinstance(call, ir.Call) and isinstance(call.callee, ir.Closure) and not call.arguments:
+            # It goes on running, and so also sees what is later sent to the channels that it captures.
+            self.body.append(call.callee)
 
     def on_send_statement(self, node: Node) -> None:
         channel = self.lower_field(node, "channel")

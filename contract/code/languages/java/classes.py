@@ -16,7 +16,7 @@ from contract.code import ir, recovery
 from contract.code.languages.c_family.definitions import CONSTRUCTOR
 from contract.code.languages.c_family.expressions import either, first, of_type, parts, typed
 from contract.code.languages.java import scriptlets
-from contract.code.languages.java.interfaces import Interfaces
+from contract.code.languages.java.generated import Generated, bears
 from contract.code.languages.java.names import Enclosing
 from contract.code.syntax import span_of
 from contract.code.terms import last_name
@@ -26,7 +26,7 @@ _TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "rec
 _FIELDS = ("field_declaration", "constant_declaration")
 _METHODS = ("method_declaration", "constructor_declaration")
 _ABOUT_ANNOTATIONS = ("Target", "Retention", "Documented", "Inherited", "Repeatable")
-_GENERATES_ACCESSORS = re.compile(r"@(?:lombok\.)?(?:Data|Getter|Setter|Value(?!\())\b")
+_REQUIRED = re.compile(r"\bfinal\b|@NonNull\b")
 _GENERATED_LOGGERS = re.compile(r"@(?:Slf4j|Log4j2?|CommonsLog|Log)\b")
 _OBJECTS_OF_A_PAGE = {
     "request": "http.HttpServletRequest",
@@ -57,7 +57,7 @@ def lower_page(page: bytes) -> tuple[ir.Outline, ir.Module]:
     return lowering.finish(faults)
 
 
-class _Classes(Interfaces):
+class _Classes(Generated):
     def page(self, root: Node, length: int) -> None:
         bound: set[str] = set()
         for method in of_type(root, "method_declaration"):
@@ -159,9 +159,11 @@ class _Classes(Interfaces):
                 self.builder.declare_field(self.field_name(name), annotation or ir.UNKNOWN)
                 self._keep_annotations(self.field_name(name), member, bound)
                 if name not in declared:
-                    self._getter(name, name, member, bound)
+                    self.getter(name, name, member, bound)
             elif member.type == "enum_constant":
                 self.bind(name, self._enum_constant(member), at, bound)
+            elif member.type == "compact_constructor_declaration":
+                continue
             elif member.type not in _METHODS:
                 self.statements(parts(member) if member.type == "static_initializer" else [member])
             elif member.child_by_field_name("body"):
@@ -171,6 +173,7 @@ class _Classes(Interfaces):
             elif stand_in := self.abstract_method(member, bound):
                 # The class that implements it says how it answers, and that is nearly always with data.
                 self._decorate(stand_in, member, node, "@ResponseBody")
+        self._generate(node, members, declared, bound)
         self._keep_annotations("", node, bound)
 
     def _keep_annotations(self, field: str, node: Node, bound: set[str]) -> None:
@@ -196,28 +199,38 @@ class _Classes(Interfaces):
                 continue
             self.builder.declare_field(self.field_name(name), annotation or ir.UNKNOWN)
             self._keep_annotations(self.field_name(name), member, bound)
-            if _GENERATES_ACCESSORS.search(self._modifiers(owner) + self._modifiers(member)):
+            if bears(self._modifiers(owner) + self._modifiers(member), "Data|Getter|Setter|Value"):
                 getter, setter = (verb + name[:1].upper() + name[1:] for verb in ("get", "set"))
                 if getter not in declared:
-                    self._getter(getter, name, declarator, bound)
+                    self.getter(getter, name, declarator, bound)
                 if setter not in declared:
-                    self._setter(setter, name, declarator, bound)
+                    self.setter(setter, name, declarator, bound)
 
-    def _getter(self, method: str, field: str, node: Node, bound: set[str]) -> None:
-        at = span_of(node)
-        with self.function(method, node) as function:
-            self.receiver(function)
-            self.body.append(ir.Return(ir.Member(self.read("this", at), self.field_name(field), at), at))
-        self.bind(method, function.closure, at, bound)
-
-    def _setter(self, method: str, field: str, node: Node, bound: set[str]) -> None:
-        at = span_of(node)
-        with self.function(method, node) as function:
-            self.receiver(function)
-            value = ir.Name(self.parameter(function, "%value", at).name, at)
-            target = ir.Member(self.read("this", at), self.field_name(field), at)
-            self.body.append(self.builder.assign(target, value, at))
-        self.bind(method, function.closure, at, bound)
+    def _generate(self, node: Node, members: list[Node], declared: set[str], bound: set[str]) -> None:
+        """With no constructor at all, arguments go to the fields in order, which mostly does."""
+        fields = {self.text_of(each, "name"): each for each in members if each.type == "formal_parameter"}
+        required = []
+        for member in (each for each in members if each.type in _FIELDS and not self._is_static(each)):
+            for declarator in member.children_by_field_name("declarator"):
+                fields[name := self.text_of(declarator, "name")] = declarator
+                is_set = declarator.child_by_field_name("value")
+                required += [name] if not is_set and _REQUIRED.search(self._modifiers(member)) else []
+        written = [each for each in members if each.type == "constructor_declaration"]
+        modifiers = self._modifiers(node)
+        lists = [list(fields)] if bears(modifiers, "AllArgsConstructor|Value") else []
+        lists += [required] if required and bears(modifiers, "RequiredArgsConstructor|Data") else []
+        if node.type == "record_declaration":
+            compact = next((each for each in members if each.type == "compact_constructor_declaration"), None)
+            counts = [len(parts(each.child_by_field_name("parameters"))) for each in written]
+            if compact or (written and len(fields) not in counts):
+                self.constructor(list(fields), node, bound, compact and compact.child_by_field_name("body"))
+        elif written or any(names != list(fields)[: len(names)] for names in lists):
+            for names in lists:
+                self.constructor(names, node, bound)
+        annotated = "".join([modifiers, *map(self._modifiers, written)])
+        if "builder" not in declared and bears(annotated, "(?:Super)?Builder"):
+            bases = [base for clause in of_type(node, "superclass") for base in parts(clause)]
+            self.builder_class(fields, node, bases, bound)
 
     def _method(self, node: Node, is_static: bool) -> ir.Expression:
         name = self.text_of(node, "name") if node.type == "method_declaration" else CONSTRUCTOR

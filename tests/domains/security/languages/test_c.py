@@ -9,6 +9,37 @@ int main(int argc, char **argv) {
 """
 
 CONSTRUCTS = {
+    "strtok goes on with its last text": (
+        "",
+        """char *verb = strtok(argv[1], " "), *rest = strtok(NULL, " "), *saved;
+        if (strcmp(verb, "say")) return 1;
+        printf(rest); // finds format-string
+        strtok(" a b", " ");
+        strcpy(large, strtok(NULL, " "));
+        strtok_r(argv[2], " ", &saved);
+        strcpy(small, strtok_r(NULL, " ", &saved)); // finds unbounded-copy""",
+    ),
+    "a table's struct need not be in sight": (
+        """static void say(char *text) { printf(text); } // finds format-string
+        static void shout(char *text) { printf(text); } // finds format-string
+        static struct command commands[] = {{"say", say}, {0, 0}};
+        static struct { char *name; void (*act)(char *); } others[] = {{"shout", shout}};""",
+        """for (struct command *each = commands; each->name; each++) each->run(argv[1]);
+        others[argc].act(argv[2]);""",
+    ),
+    "an address or a set of letters is no command": (
+        "",
+        """char *host = argv[1], *user = argv[2], *other = argv[3], *a, *b, *c;
+        if (inet_pton(AF_INET, host, large) != 1) return 1;
+        if (strspn(user, "abcdefgh") != strlen(user)) return 1;
+        if (strspn(other, "abc;$ ") != strlen(other)) return 1;
+        asprintf(&a, "ping %s", host);
+        system(a);
+        asprintf(&b, "id %s", user);
+        system(b);
+        asprintf(&c, "id %s", other);
+        system(c); // finds command-injection""",
+    ),
     "a buffer made to measure has room": (
         "",
         """char *copy = malloc(strlen(argv[1]) + 1);
@@ -113,3 +144,50 @@ def test_overflow_blocks_unless_it_needs_the_environment(check, source, exit_cod
 
 def test_memory_lifetimes_are_a_blind_spot(project):
     assert "use-after-free" in project.write({"main.c": MAIN % ("", "")}).scan("--all").output
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'std::ostringstream line; line << "ls " << name << " -l"; system(line.str().c_str());',
+        'std::istringstream in(name); std::string a, b, c; in >> a >> b >> c; system(("ls " + c).c_str());',
+        'std::stringstream in(name); std::string a; getline(in, a); system(("ls " + a).c_str());',
+        'std::string copy; copy.assign(name); system(("ls " + copy).c_str());',
+        'system(std::format("ls {}", name).c_str());',
+    ],
+)
+def test_a_command_is_followed_through_the_texts_of_cpp(check, code):
+    body = f"std::string name = argv[1];\n{code} // finds command-injection"
+    check({"main.cpp": MAIN % ("", body)})
+
+
+@pytest.mark.parametrize(
+    "use", ['std::ofstream out; out.open("/srv/" + name);', 'fs::remove_all(fs::path("/srv/") / name);']
+)
+def test_a_path_of_cpp_is_reported_until_it_is_checked(check, use):
+    start = "std::string name = argv[1];\n"
+    guard = 'if (name.find("..") != std::string::npos) return 1;\n'
+    check(
+        {
+            "open.cpp": MAIN % ("", f"{start}{use} // finds path-traversal"),
+            "checked.cpp": MAIN % ("", start + guard + use),
+        }
+    )
+
+
+def test_a_smart_pointer_is_its_object_whatever_its_class_is_called(check):
+    check(
+        {
+            "job.hpp": "class job { public: job(std::string text); void run(); std::string text_; };",
+            "job.cpp": """job::job(std::string text) : text_(std::move(text)) {}
+            void job::run() { printf(text_.c_str()); } // finds format-string""",
+            "main.cpp": MAIN % ("", "auto made = std::make_unique<job>(argv[1]); made->run();"),
+        }
+    )
+
+
+def test_a_header_that_cpp_may_include_is_wholly_parsed(project):
+    guard = "#ifdef __cplusplus\n%s\n#endif\n"
+    header = "#ifndef A_H\n" + guard % 'extern "C" {' + "void run(void);\n" + guard % "}" + "#endif\n"
+    report = project.write({"a.h": header, "main.c": MAIN % ("", "")}).report()
+    assert "syntax error" not in str(report)

@@ -19,6 +19,38 @@ func handle(w http.ResponseWriter, r *http.Request) {
 """
 
 CONSTRUCTS = {
+    "a goroutine sees what is sent after it starts": (
+        "",
+        """paths := make(chan string)
+        go func() {
+            for path := range paths {
+                os.Remove(path) // finds path-traversal
+            }
+        }()
+        paths <- name""",
+    ),
+    "a method vouches for the fields that it checks": (
+        """type Form struct{ Slot, Note string }
+        func (f Form) Validate() error {
+            if _, err := strconv.Atoi(f.Slot); err != nil { return errors.New("no number") }
+            return nil
+        }
+        func read[T any](r *http.Request) (T, error) { return any(r.FormValue("form")).(T), nil }""",
+        """form, _ := read[Form](r)
+        if form.Validate() != nil {
+            os.Remove(form.Slot) // finds path-traversal
+            return
+        }
+        os.Mkdir(form.Slot, 0o700)
+        other := Form{Slot: name, Note: r.FormValue("note")}
+        if err := other.Validate(); err != nil { return }
+        os.Mkdir(other.Slot, 0o700)
+        os.Mkdir(other.Note, 0o700) // finds path-traversal""",
+    ),
+    "a replacement is part of the text": (
+        "",
+        """os.Remove(strings.Replace("/srv/NAME", "NAME", name, 1)) // finds path-traversal""",
+    ),
     "a bare block's variable is not its neighbour's": (
         "",
         """{
@@ -318,3 +350,29 @@ func handle(w http.ResponseWriter, r *http.Request) {
 """
         }
     )
+
+
+@pytest.mark.parametrize(
+    ("code", "rule"),
+    [
+        ('exec.Command("bash", "-e", "-c", name)', "command-injection"),
+        ('exec.CommandContext(c, "sudo", "sh", "-c", name)', "command-injection"),
+        ('exec.Command("sh", "/opt/report.sh", name)', ""),
+        ('exec.Command("sudo", "grep", "-c", name)', ""),
+        ('if net.ParseIP(name) != nil { exec.Command("sh", "-c", "ping "+name) }', ""),
+        ('if net.ParseIP(name) == nil { exec.Command("sh", "-c", "ping "+name) }', "command-injection"),
+        ("db.Order(clause.OrderByColumn{Column: clause.Column{Name: name}})", ""),
+        ("db.Order(clause.OrderByColumn{Column: clause.Column{Name: name, Raw: true}})", "sql-injection"),
+        ("var h struct{ Sort string }; c.ShouldBindHeader(&h); db.Order(h.Sort)", "sql-injection"),
+        ('sorts, _ := c.GetQueryArray("sort"); db.Order(sorts[0])', "sql-injection"),
+    ],
+)
+def test_a_library_is_told_from_its_safe_use(check, code, rule):
+    source = f"""package main
+    import ("net"; "os/exec"; "github.com/gin-gonic/gin"; "gorm.io/gorm"; "gorm.io/gorm/clause")
+    var db *gorm.DB
+    func handle(c *gin.Context) {{
+        name := c.Query("name")
+        {code} {rule and f"// finds {rule}"}
+    }}"""
+    check({"main.go": source})

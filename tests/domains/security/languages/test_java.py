@@ -21,6 +21,53 @@ class Shop {
 """
 
 CONSTRUCTS = {
+    "Lombok's builder keeps its fields apart": (
+        """@lombok.Getter @lombok.experimental.SuperBuilder static class Base { String home; }
+        @lombok.Getter @lombok.experimental.SuperBuilder static class Job extends Base { String label; }""",
+        """Job job = Job.builder().home(name).label("nightly").build();
+        new FileReader(job.getLabel());
+        new FileReader(job.toBuilder().label("daily").build().getHome()); // finds path-traversal""",
+    ),
+    "Lombok's constructor takes the final fields": (
+        "@lombok.Data static class Job { String label; final String home; }",
+        """new FileReader(new Job(name).getLabel());
+        new FileReader(new Job(name).getHome()); // finds path-traversal""",
+    ),
+    "Lombok's setters may be chained": (
+        "@lombok.Data static class Job { String label; String home; }",
+        """new FileReader(new Job().setLabel("a").setHome(name).getHome()); // finds path-traversal""",
+    ),
+    "a record keeps its own constructor beside others": (
+        """record Job(String home, String label) { Job(String home) { this(home, "nightly"); } }
+        record Slot(String id) { Slot { if (!id.matches("[a-z]+")) throw new Error(); } }""",
+        """new FileReader(new Job(name).label());
+        new FileReader(new Job(name).home()); // finds path-traversal
+        new FileReader(new Slot(name + "a").id());""",
+    ),
+    "a check of a getter is a check of its field": (
+        """static class Form { String slot, note; String getSlot() { return slot; } }
+        void validate(Form form) { if (!form.getSlot().matches("[a-z]+")) throw new Error(); }
+        @PostMapping("/here") void here(Form form) throws Exception {
+            if (Set.of("a", "b").contains(form.getSlot())) new FileReader(form.getSlot());
+            new FileReader(form.getSlot()); // finds path-traversal
+        }
+        @PostMapping("/there") void there(Form form) throws Exception {
+            validate(form);
+            new FileReader(form.getSlot());
+            new FileReader(form.note); // finds path-traversal
+        }""",
+        "",
+    ),
+    "a future gives what its supplier made": (
+        "",
+        """var later = java.util.concurrent.CompletableFuture.supplyAsync(() -> name);
+        new FileReader(later.thenApply(text -> text + ".txt").join()); // finds path-traversal""",
+    ),
+    "a shell's script takes its arguments as they are": (
+        "",
+        """new ProcessBuilder("sh", "/opt/report.sh", name);
+        new ProcessBuilder("sudo", "sh", "-c", name); // finds command-injection""",
+    ),
     "a declared number cannot attack": (
         "",
         """new FileReader("slot" + count);
