@@ -10,6 +10,7 @@ from contract.code import ir
 from domains.security.taint import regexes
 from domains.security.taint.frame import Frame
 from domains.security.taint.invocation import Invocation
+from domains.security.taint.referents import Instance
 from domains.security.taint.schema import Guard
 from domains.security.taint.taints import OWN
 from domains.security.taint.values import CHECKED, Fact, Facts, Key, Value, holding
@@ -64,7 +65,7 @@ def with_guard(frame: Frame, result: Value, guard: Guard, invocation: Invocation
             return result
         return replace(result, if_true=told) if guard.outcome else replace(result, if_false=told)
     subject = invocation.select(frame, guard.subject)
-    if subject is None or not subject.is_tainted:
+    if subject is None or not (subject.is_tainted or guard.tagged):
         return result
     place = invocation.place_of(guard.subject)
     cleans, outcome = frame.kinds.mask(guard.cleans), guard.outcome
@@ -79,6 +80,8 @@ def with_guard(frame: Frame, result: Value, guard: Guard, invocation: Invocation
     if guard.pattern and (pattern := invocation.select(frame, guard.pattern)) and pattern.text is not None:
         cleans |= _cleaned_by_pattern(frame, guard, pattern.text)
     facts = facts_about(frame, subject, place, cleans, frame.kinds.mask(guard.marks))
+    if guard.tagged:
+        facts = _facts_about_tagged(frame, subject, place, guard.tagged, cleans)
     if guard.with_its_sources:
         facts += _facts_about_sources(frame, subject, cleans)
     if outcome == "returns":
@@ -87,6 +90,19 @@ def with_guard(frame: Frame, result: Value, guard: Guard, invocation: Invocation
     if outcome:
         return replace(result, if_true=result.if_true + facts)
     return replace(result, if_false=result.if_false + facts)
+
+
+def _facts_about_tagged(
+    frame: Frame, subject: Value, place: ir.Expression | None, tagged: re.Pattern[str], cleans: int
+) -> Facts:
+    classes, access = frame.engine.classes, frame.access(place)
+    return tuple(
+        Fact((*access, name), cleans)
+        for referent in subject.referents
+        if access and isinstance(referent, Instance)
+        for name in classes.field_names(referent.of)
+        if (tag := classes.attribute(referent.of, ir.ANNOTATIONS + name)) and tagged.search(tag.text or "")
+    )
 
 
 def _facts_about_sources(frame: Frame, subject: Value, cleans: int) -> Facts:

@@ -132,6 +132,8 @@ class Guard(Row):
     # Whether it also speaks for the function's parameters that the subject was made from.
     with_its_sources: bool = False
     absent_characters: Argument | None = None
+    # It speaks only for the subject's fields whose tags match this.
+    tagged: Pattern | None = None
 
 
 class Flow(Row):

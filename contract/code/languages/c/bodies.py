@@ -6,6 +6,8 @@ of numbers is the Operation `sum`. `stream >> x` is a call of `%extract`, and `s
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from tree_sitter import Node
 
 from contract.code import ir
@@ -81,7 +83,25 @@ class Bodies(Definitions):
 
     def on_pointer_expression(self, node: Node) -> ir.Expression:
         value = self.lower_field(node, "argument")
+        if self.text(node.child(0)) == "*" and self._is_tested(node):
+            # A test of one character says nothing of the rest of the text.
+            return ir.Opaque([value])
         return value.owner if isinstance(value, ir.Item) and self.text(node.child(0)) == "&" else value
+
+    def _is_tested(self, node: Node) -> bool:
+        """Whether only its truth is asked for, or its being equal to a literal."""
+        while node.parent and node.parent.type in ("parenthesized_expression", "condition_clause"):
+            node = node.parent
+        user = node.parent or node
+        operator = self.text_of(user, "operator")
+        if operator in ("==", "!="):
+            return bool(of_type(user, "char_literal", "number_literal"))
+        return operator in ("!", "&&", "||") or user.child_by_field_name("condition") == node
+
+    def loop(self, test: Node | None, body: Node | None, updates: Iterable[Node] = ()) -> None:
+        super().loop(test, body, updates)
+        if name := idioms.text_vetted_by(self.text(test), self.text(body)):
+            self.body.append(ir.Call(ir.Name("%vetted", 0), [self.read(name, 0)], [], 0))
 
     def on_cast_expression(self, node: Node) -> ir.Expression:
         return self.lower_field(node, "value")

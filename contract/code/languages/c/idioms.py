@@ -16,6 +16,16 @@ _SAYS_YES: dict[tuple[str, ir.Literal], bool] = {
     ("!=", 1): False,
     ("<=", 0): False,
 }
+_TO_THE_END = re.compile(r"\(?(?:\*(\w+)|(\w+)\[\w+\])(?:!=(?:'\\0'|0))?\)?|\(?\w+<strlen\((\w+)\)\)?")
+_REFUSES = re.compile(
+    r"\s*\{?\s*if\s*\(\s*![\s(]*is(?:alnum|alpha|x?digit|lower|upper)\b[^;]*?\b(?:return|goto|exit)\b"
+)
+
+
+def text_vetted_by(test: str, body: str) -> str | None:
+    """The text that a loop goes through to its end, giving up at a character that is no letter or digit."""
+    found = _REFUSES.match(body) and _TO_THE_END.fullmatch("".join(test.split()))
+    return next(filter(None, found.groups())) if found else None
 
 
 def streamed(operator: str, left: ir.Expression, right: ir.Expression, at: ir.Span) -> ir.Expression | None:

@@ -83,6 +83,8 @@ class _Declarations(Statements):
                 names = map(self.text, field.children_by_field_name("name"))
                 for member in [*names] or [self.text_of(field, "type").rpartition(".")[2]]:
                     self.builder.declare_field(member, annotation)
+                    if tag := field.child_by_field_name("tag"):
+                        self.bind(ir.ANNOTATIONS + member, self.lower(tag), 0, set())
 
         value = self.class_(
             name, node, [self.parts_of(name, OWN_PACKAGE), *filter(None, bases)], declare_fields
@@ -91,7 +93,7 @@ class _Declarations(Statements):
         self.define(node.child_by_field_name("name"), value)
 
     def on_func_literal(self, node: Node) -> ir.Expression:
-        outer = self.results
+        outer, self.goroutines = (self.results, self.goroutines), []
         with self.function(self.text_of(node, "name") or ANONYMOUS, node) as function:
             if receiver := first(node.child_by_field_name("receiver")):
                 own = self.annotation(receiver.child_by_field_name("type"))
@@ -104,7 +106,7 @@ class _Declarations(Statements):
             self.statements(parts(node.child_by_field_name("body")))
             if not node.child_by_field_name("body"):
                 self.body.append(ir.Return(ir.UNKNOWN, 0))
-        self.results = outer
+        self.results, self.goroutines = outer
         return function.closure
 
     def _each_name(self, listed: Node | None) -> list[tuple[str, Node]]:

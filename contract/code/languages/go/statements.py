@@ -19,6 +19,7 @@ from contract.code.languages.go.expressions import Expressions, has_key
 from contract.code.syntax import span_of
 
 _MAKES_ERROR = ("errors.New(", "fmt.Errorf(", "errors.Errorf(", "&")
+_RECEIVED = re.compile(r"(?:<-|\brange\b)\s*([\w.]+)")
 # A library's declarations are out of sight, so a last result's name tells a flag from an error.
 _SAYS_YES = re.compile(r"(?:ok|exists?|found|present|valid|is|has)(?:[A-Z]\w*)?|\w+(?:OK|Ok|Exists|Found)")
 
@@ -33,6 +34,8 @@ class Statements(Expressions):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self.results: list[Result] = []
+        # Those that this function has started, each with the names that it may receive from.
+        self.goroutines: list[tuple[ir.Call, set[str]]] = []
         self._not_nil: list[str] = []
 
     on_defer_statement = Expressions.on_expression_statement
@@ -126,16 +129,19 @@ class Statements(Expressions):
     on_var_declaration = on_var_spec_list = on_const_declaration = on_type_declaration = on_statement_list
 
     def on_go_statement(self, node: Node) -> None:
-        self.add(call := self.lower(first(node)))
-        if isinstance(call, ir.Call) and isinstance(call.callee, ir.Closure) and not call.arguments:
-            # It goes on running, and so also sees what is later sent to the channels that it captures.
-            self.body.append(call.callee)
+        call = self.lower(first(node))
+        if isinstance(call, ir.Call) and isinstance(call.callee, ir.Closure):
+            call.callee = self.stored(call.callee)
+            self.goroutines.append((call, set(_RECEIVED.findall(self.text(node)))))
+        self.add(call)
 
     def on_send_statement(self, node: Node) -> None:
-        channel = self.lower_field(node, "channel")
+        """A goroutine that receives from the channel is followed again, now that there is more in it."""
+        channel, name = self.lower_field(node, "channel"), self.text_of(node, "channel")
         self.body.append(
             ir.Assign(ir.Item(channel, ir.UNKNOWN, 0), self.lower_field(node, "value"), span_of(node))
         )
+        self.body += [ir.If(ir.UNKNOWN, [call], []) for call, heard in self.goroutines if name in heard]
 
     def on_if_statement(self, node: Node) -> None:
         with self.scopes.block():

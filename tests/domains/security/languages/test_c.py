@@ -9,6 +9,22 @@ int main(int argc, char **argv) {
 """
 
 CONSTRUCTS = {
+    "a test of one character clears no text": (
+        "",
+        """char *word = argv[1], *option = argv[2], *at;
+        for (at = word; *at; at++) argc++;
+        printf(word); // finds format-string
+        if (*option == '-') printf(option); // finds format-string""",
+    ),
+    "a loop that refuses all but letters is a check": (
+        """static int plain(char *s) { for (; *s; s++) if (!isalnum(*s)) return 0; return 1; }""",
+        """char *one = argv[1], *two = argv[2];
+        if (!plain(one)) return 1;
+        printf(one);
+        for (int i = 0; two[i] != 0; i++) { if (!isalpha(two[i]) && two[i] != '_') return 1; }
+        printf(two);
+        strcpy(small, two); // finds unbounded-copy""",
+    ),
     "strtok goes on with its last text": (
         "",
         """char *verb = strtok(argv[1], " "), *rest = strtok(NULL, " "), *saved;

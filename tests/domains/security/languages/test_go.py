@@ -376,3 +376,36 @@ def test_a_library_is_told_from_its_safe_use(check, code, rule):
         {code} {rule and f"// finds {rule}"}
     }}"""
     check({"main.go": source})
+
+
+def test_a_tag_confines_its_field_once_a_validator_has_passed_it(check):
+    source = """package main
+    import ("encoding/json"; "github.com/gin-gonic/gin"; "gorm.io/gorm")
+    import "github.com/go-playground/validator/v10"
+    var db *gorm.DB
+    var rules = validator.New()
+    type Page struct {
+        Way  string `form:"way" binding:"omitempty,oneof=asc desc"`
+        Sort string `binding:"required" validate:"alpha"`
+        Note string `binding:"alpha|email"`
+    }
+    func bound(c *gin.Context) {
+        var page Page
+        if err := c.ShouldBindQuery(&page); err != nil { return }
+        db.Order("id " + page.Way)
+        db.Order(page.Sort) // finds sql-injection
+        db.Order(page.Note) // finds sql-injection
+    }
+    func unheeded(c *gin.Context) {
+        var page Page
+        c.ShouldBindQuery(&page)
+        db.Order("id " + page.Way) // finds sql-injection
+    }
+    func decoded(c *gin.Context) {
+        var page Page
+        json.NewDecoder(c.Request.Body).Decode(&page)
+        if rules.Struct(page) != nil { return }
+        db.Order(page.Sort)
+        db.Order("id " + page.Way) // finds sql-injection
+    }"""
+    check({"main.go": source})
