@@ -30,15 +30,19 @@ class Resolver(Protocol):
 
     def submodule(self, module: str, name: str) -> str | None:
         """The module that is reached as a member of another, where the language has those."""
+        return None
 
     def starting_with(self, prefix: str, importer: str) -> Iterable[str]:
         """The modules that an import at run time may load, given how its specifier starts."""
+        return ()
 
     def external_name(self, specifier: str) -> str:
         """The name under which the models know a module outside the project."""
+        return specifier
 
     def exposes(self, module: str) -> str | None:
         """The package that a manifest publishes this module as a public part of, if there is one."""
+        return None
 
 
 class Embedding(NamedTuple):

@@ -146,8 +146,10 @@ class Recall:
 
     def _numbered(self, footprint: Footprint) -> tuple[bytes, _Answers]:
         program, numbers = self._program, self._numbers
-        reads = _without_repeats(footprint.flattened()) if program.target.cache.folder else set()
+        reads = footprint.flattened() if program.target.cache.folder else set()
         new = reads.difference(numbers)
+        repeats = _repeats(new, reads)
+        reads, new = reads - repeats, new - repeats
         numbers |= {read: _number(read) for read in new}
         with program.target.recorder.looking_away():
             answers = {
@@ -256,11 +258,9 @@ def _ground(program: Program, name: str) -> str:
     return ground(program) if ground else ""
 
 
-def _without_repeats(reads: set[Read]) -> set[Read]:
+def _repeats(new: set[Read], reads: set[Read]) -> set[Read]:
     """Whoever has read all of a file needs no answer about it."""
-    return {
-        read for read in reads if type(read) is str or not (QUESTIONS[read[0]].is_local and read[1] in reads)
-    }
+    return {read for read in new if type(read) is tuple and QUESTIONS[read[0]].is_local and read[1] in reads}
 
 
 def _as_read(key: str) -> Read:

@@ -25,7 +25,7 @@ from domains.security.surface.trace import Trace
 from domains.security.surface.tracing import Tracer
 from domains.security.surface.views import Views
 from domains.security.surface.vocabulary import Vocabulary
-from domains.security.surface.walk.calls import MOST_CALLS
+from domains.security.surface.walk.bodies import MOST_CALLS
 from domains.security.surface.walk.globals import Globals
 from domains.security.surface.walk.walker import assemble
 from domains.security.surface.wiring import Wiring

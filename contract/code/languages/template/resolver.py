@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
+
+from contract.code.language import Resolver
 
 if TYPE_CHECKING:
     from contract.target import Target
@@ -13,7 +14,7 @@ _TEMPLATE_FOLDERS = frozenset({"templates", "jinja2", "views", "partials"})
 _INCLUDE_RELATIVELY = (".ejs", ".pug", ".jade", ".jsp", ".jspf")
 
 
-class TemplateResolver:
+class TemplateResolver(Resolver):
     """A loader's search path is set at run time, so a name is matched against the ends of paths.
 
     As in Express, a name may leave out the suffix, or stand for a folder's `index`.
@@ -40,18 +41,6 @@ class TemplateResolver:
             candidates = self._beside.get(posixpath.normpath(beside))
         candidates = candidates or self._candidates.get(posixpath.normpath(specifier).lstrip("/"), [])
         return min(candidates, key=lambda path: _distance(path, importer), default=None)
-
-    def submodule(self, module: str, name: str) -> str | None:
-        return None
-
-    def starting_with(self, prefix: str, importer: str) -> Iterable[str]:
-        return ()
-
-    def external_name(self, specifier: str) -> str:
-        return specifier
-
-    def exposes(self, module: str) -> str | None:
-        return None
 
 
 def _distance(path: str, importer: str) -> tuple[int, int, str]:

@@ -11,6 +11,7 @@ from contract.code import ir
 from domains.security.surface.checks import NOTHING_PROVED, Form, Guard, Proof, proves
 from domains.security.surface.leads import last_name
 from domains.security.surface.walk import (
+    bodies,
     calls,
     conditions,
     library,
@@ -262,7 +263,7 @@ class Evaluator(Walk):
         if self.is_typed and isinstance(node.test, ir.Opaque) and not node.test.parts:
             # A name that may be any of several members is the one that exists.
             paths = [each for each in paths if each[1].text is not None or each[1].routines] or paths
-        return calls.rejoin(self, paths)
+        return bodies.rejoin(self, paths)
 
     def _sequence(self, node: ir.Sequence) -> Meaning:
         items = holding(dict(enumerate([self.evaluate(item) for item in node.items])))
