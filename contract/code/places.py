@@ -14,6 +14,14 @@ from contract.finding import Place
 _TOKEN = re.compile(
     r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|(?:#|//)[^\n]*|/\*.*?\*/|(\w+|[^\s,;()\\])""", re.DOTALL
 )
+_LAYOUT = re.compile(
+    rb"""
+    "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+' | (?:\#|//)[^\n]*
+    | (?P<body> => | (?:\)|->)[^\n(){},=]{0,80}+\{(?=[ \t]*+\n) )
+    | (?P<opens> [(\[{] ) | (?P<closes> [)\]}] ) | (?P<ends> \n(?!\s{0,200}+\.) )
+    """,
+    re.VERBOSE,
+)
 
 
 class Places:
@@ -34,6 +42,15 @@ class Places:
         start, end = ir.offsets(at)
         line_end = self._source(path)[0].find(b"\n", start, end)
         return at if line_end < 0 else ir.span(start, line_end)
+
+    def heading(self, path: str, at: ir.Span) -> ir.Span:
+        """The first line of a span as it would be if nothing were wrapped. It ends where a body begins."""
+        (start, end), depth = ir.offsets(at), 0
+        for found in _LAYOUT.finditer(self._source(path)[0], start, end):
+            if found.lastgroup == "body" or (found.lastgroup == "ends" and depth <= 0):
+                return ir.span(start, found.start())
+            depth += (found.lastgroup == "opens") - (found.lastgroup == "closes")
+        return at
 
     def tokens(self, path: str, at: ir.Span) -> list[str]:
         """The tokens there, less what a formatter changes: layout, comments, quotes, commas and brackets."""

@@ -71,7 +71,7 @@ def _match(flaw: _Found, survey: Survey, places: Places) -> Match:
         flaw.rule,
         places.first_line(path, at),
         places.symbol(path, at),
-        " ".join(places.tokens(path, places.to_line_end(path, at))),
+        " ".join(places.tokens(path, places.heading(path, at))),
         flaw.message,
         tuple(Step(places.first_line(site.path, survey.span_of(site)), note) for site, note in flaw.steps),
         Reachability.REACHABLE,
