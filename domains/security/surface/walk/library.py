@@ -40,6 +40,7 @@ from domains.security.surface.walk.meanings import (
 from domains.security.surface.walk.state import Arguments, Walk
 
 _MARKS = frozenset({"throttle", "csrf-protection", "csrf-exempt", "public", "checks-file"})
+_SOME_FIELD = "field"
 _KEY_WORDS = re.compile(r"^(?:(?:ctx|context|key)_)+|(?:_(?:ctx|context|key|type))+$")
 
 
@@ -162,6 +163,9 @@ def _known(
             if arguments.all
             else owner
         )
+    if "sets-field" in sorts and first.query and len(positions) > 2:
+        queries.set_field(walk, first, positions[1].text or _SOME_FIELD, positions[2])
+        return NOTHING
     if "mapping" in sorts and first.query and len(positions) > 1:
         first.query.values += queries.columns(positions[1])
         return first

@@ -1,6 +1,7 @@
 """The sast detector, through the gate. The corpus has the cases of each rule."""
 
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -206,3 +207,30 @@ def ship(order: Order, shell: Shell):
 """
     project.write({"pyproject.toml": "[build-system]\n", "post/__init__.py": source})
     assert places(project) == [("command-injection", "post/__init__.py", 12)]
+
+
+@pytest.mark.parametrize(
+    ("value", "found"),
+    [
+        ("Buffer.from(req.body.key, 'hex')", []),
+        ("JSON.parse(Buffer.from(req.body.key, 'hex'))", ["nosql-injection"]),
+    ],
+)
+def test_bytes_hold_no_operator_until_they_are_parsed(project, value, found):
+    source = f"""
+        const User = require("mongoose").model("User");
+        require("express")().post("/", (req, res) => User.findOne({{ key: {value} }}));
+    """
+    assert [rule for rule, *_ in places(project.write({"app.js": source}))] == found
+
+
+@pytest.mark.parametrize("fetch", ["db.first_or_404", "db.one_or_404", "db.session.scalar"])
+def test_record_fetched_by_a_select_holds_stored_text(project, fetch):
+    model = textwrap.dedent("""
+        from flask_sqlalchemy import SQLAlchemy
+        db = SQLAlchemy(app)
+        class User(db.Model):
+            about = db.Column(db.Text)
+    """)
+    source = view(f"user = {fetch}(db.select(User).limit(1))", 'return f"<p>{user.about}</p>"', after=model)
+    assert [rule for rule, *_ in places(project.write({"app.py": source}))] == ["stored-xss"]

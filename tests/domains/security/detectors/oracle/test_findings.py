@@ -1,5 +1,6 @@
 """The oracle's evidence, what keeps it quiet, and what a team can tell it."""
 
+import re
 import textwrap
 
 import pytest
@@ -147,3 +148,88 @@ def test_a_host_of_unguarded_routes_is_one_note_and_not_a_flood(project):
 def test_a_setting_protects_only_if_it_is_live_and_is_the_sessions(project, setting, found):
     source = textwrap.dedent(HEAD).replace("CSRFProtect(app)", setting)
     assert rules(project, {"app.py": source}) == found
+
+
+EXPRESS = """
+const express = require("express");
+const { PrismaClient } = require("@prisma/client");
+const app = express();
+const db = new PrismaClient();
+app.post("/signup", async (req, res) => {
+  await %s;
+});
+"""
+FLASK = (
+    textwrap.dedent(HEAD)
+    + 'class User(db.Model): ...\n@app.post("/signup")\ndef signup():\n    db.session.add(%s)'
+)
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "call", "breaks"),
+    [
+        ("app.js", EXPRESS, "db.user.create({ data: { name: 1, password: req.body.password } })", "{,"),
+        ("app.js", EXPRESS, "db.user .create({ data: { name: 1, password: req.body.password } })", "r"),
+        ("app.py", FLASK, 'User( name=request.form["name"], password=request.form["password"])', "(,"),
+    ],
+)
+def test_id_survives_wrapping_but_not_another_call(project, path, source, call, breaks):
+    def ids(text):
+        return [finding["id"] for finding in project.write({path: source % text}).findings()]
+
+    wrapped = re.sub(f"([{breaks}]) ", "\\1\n      ", call)
+    assert ids(wrapped) == ids(call) != ids(wrapped.replace("name", "mail"))
+
+
+def test_setattr_changes_a_record(project):
+    edit = textwrap.dedent("""
+        class Note(db.Model):
+            owner_id = db.Column(db.ForeignKey("user.id"))
+
+            def fill(self, data):
+                for field in data:
+                    setattr(self, field, data[field])
+
+        @app.put("/notes/<int:id>")
+        @login_required
+        def edit(id):
+            db.get_or_404(Note, id).fill(request.json)
+            db.session.commit()
+    """)
+    [finding] = project.write({"app.py": textwrap.dedent(HEAD) + edit}).findings()
+    assert (finding["rule"], "updates `Note`" in finding["message"]) == ("unowned-object", True)
+
+
+@pytest.mark.parametrize(
+    ("check", "found"), [("auth.current_user().id != id", []), ("id < 1", ["unowned-object"])]
+)
+def test_flask_httpauth_names_the_caller(project, check, found):
+    edit = textwrap.dedent(f"""
+        from flask_httpauth import HTTPTokenAuth
+        auth = HTTPTokenAuth()
+        class User(db.Model): ...
+
+        @app.delete("/users/<int:id>")
+        @auth.login_required
+        def remove(id):
+            if {check}:
+                abort(403)
+            db.session.delete(db.get_or_404(User, id))
+    """)
+    assert rules(project, {"app.py": textwrap.dedent(HEAD) + edit}) == found
+
+
+@pytest.mark.parametrize(
+    "binding",
+    [
+        'const User = require("mongoose").model("User");',
+        'const { model } = require("mongoose");\nconst User = model("User", schema);',
+        'import { User } from "./user";',
+    ],
+)
+def test_mongoose_model_is_a_table_however_it_is_imported(project, binding):
+    files = {
+        "app.js": binding + EXPRESS % "User.create({ password: req.body.password })",
+        "user.ts": 'import { model } from "mongoose";\nexport const User = model<Account>("User", schema);',
+    }
+    assert rules(project, files) == ["cleartext-password"]
