@@ -363,7 +363,9 @@ class Registrations:
         elif holder and holder.code and (own := class_of(holder.code)):
             if inner:
                 endpoint.stages.append(Stage(Guard(Form.WRAPPER, "", endpoint.site), endpoint.handler))
-            endpoint.view, endpoint.handler, endpoint.methods = own, UNKNOWN, ()
+            endpoint.view, endpoint.handler = own, UNKNOWN
+            # Elsewhere, the names of the class's methods say which requests it serves.
+            endpoint.methods = endpoint.methods if self._engine.unit(own.path)[1].is_typed else ()
         return bool(endpoint.view or endpoint.function or (endpoint.name and endpoint.stages))
 
     def _place_in_view(self, endpoint: Endpoint, view: ClassRef, call: ir.Call | None) -> None:

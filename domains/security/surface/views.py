@@ -113,7 +113,7 @@ class Views:
                 site=site,
                 name=f"{own.definition.name}.{name}",
                 path=joined(endpoint.path, "<pk>/") if picks_record and is_in_set else endpoint.path,
-                methods=(vocabulary.methods[name],) if name in vocabulary.methods else (),
+                methods=(vocabulary.methods[name],) if name in vocabulary.methods else endpoint.methods,
             )
             if isinstance(handler, Action):
                 each.action, each.picks_record = (

@@ -40,6 +40,17 @@ func logged(next http.Handler) http.Handler {
 SIGNED_IN = ["signedIn: router default, authentication"]
 
 WIRINGS = {
+    "a handler may be an object": (
+        """type export struct{}
+        func (e *export) ServeHTTP(w http.ResponseWriter, r *http.Request) {}
+        func newExport() http.Handler { return &export{} }
+        func main() {
+            r := chi.NewRouter()
+            r.Method("PUT", "/open", &export{})
+            r.With(signedIn).Handle("/own", newExport())
+        }""",
+        {"PUT /open": [], "ANY /own": SIGNED_IN},
+    ),
     "a group is filled by other functions": (
         """func orders(r chi.Router) {
             r.Route("/orders", func(r chi.Router) { r.Get("/{id}", page) })
