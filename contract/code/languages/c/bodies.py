@@ -83,7 +83,7 @@ class Bodies(Definitions):
 
     def on_pointer_expression(self, node: Node) -> ir.Expression:
         value = self.lower_field(node, "argument")
-        if self.text(node.child(0)) == "*" and self._is_tested(node):
+        if self.text(node.child(0)) == "*" and (self._is_tested(node) or self._is_copied_out(node)):
             # A test of one character says nothing of the rest of the text.
             return ir.Opaque([value])
         return value.owner if isinstance(value, ir.Item) and self.text(node.child(0)) == "&" else value
@@ -97,6 +97,17 @@ class Bodies(Definitions):
         if operator in ("==", "!="):
             return bool(of_type(user, "char_literal", "number_literal"))
         return operator in ("!", "&&", "||") or user.child_by_field_name("condition") == node
+
+    def _is_copied_out(self, node: Node) -> bool:
+        """Whether it is read through a pointer to a built-in type, into a variable that is no pointer."""
+        pointer = self.scopes.find(self.text_of(node, "argument").strip("+- "))
+        if pointer is None or not pointer.is_pointer or pointer.annotation or node.parent is None:
+            return False
+        if declarator := node.parent.child_by_field_name("declarator"):
+            return declarator.type == "identifier"
+        is_assigned = node.parent.type == "assignment_expression"
+        target = self.scopes.find(self.text_of(node.parent, "left")) if is_assigned else None
+        return target is not None and not target.is_pointer
 
     def loop(self, test: Node | None, body: Node | None, updates: Iterable[Node] = ()) -> None:
         super().loop(test, body, updates)

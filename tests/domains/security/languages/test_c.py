@@ -14,7 +14,11 @@ CONSTRUCTS = {
         """char *word = argv[1], *option = argv[2], *at;
         for (at = word; *at; at++) argc++;
         printf(word); // finds format-string
-        if (*option == '-') printf(option); // finds format-string""",
+        if (*option == '-') printf(option); // finds format-string
+        char first = *option, last;
+        if (first == '-') printf(option); // finds format-string
+        while ((last = *option++)) argc++;
+        printf(option); // finds format-string""",
     ),
     "a loop that refuses all but letters is a check": (
         """static int plain(char *s) { for (; *s; s++) if (!isalnum(*s)) return 0; return 1; }""",
