@@ -70,6 +70,14 @@ def find_base(repository: Repository, change: Change) -> str | None:
     )
 
 
+def forks_before(repository: Repository, anchor: str) -> list[str]:
+    """Where HEAD leaves the anchor's history, if earlier. What was mended since then is there again."""
+    fork = repository.ask("merge-base", anchor, "HEAD")
+    if fork is None and repository.commit_named(anchor) is None:
+        raise NoBaseError("The commit at which the work began is gone.", "Start a new session.")
+    return [fork] if fork and fork != anchor else []
+
+
 def is_unborn(repository: Repository) -> bool:
     """Whether HEAD is a branch that has no commit yet, as against one whose commit is damaged."""
     branch = repository.ask("symbolic-ref", "--quiet", "HEAD")

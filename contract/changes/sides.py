@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from contract.changes.policies import Policies, Policy, is_configured
-from contract.changes.revisions import INDEX, WORKING_TREE, Change, NoBaseError, find_base
+from contract.changes.revisions import INDEX, WORKING_TREE, Change, NoBaseError, find_base, forks_before
 from contract.configuration import GapKind
 from contract.discovery import discover
 from contract.errors import ConfigurationError
@@ -53,9 +53,7 @@ def _with_merged_findings(
     if change.until == INDEX and (other := _repository(paths).commit_named("MERGE_HEAD")):
         merged = [other]
     elif change.is_anchored and change.since:
-        # After a switch of branch, what the anchor's own branch had mended is there again.
-        fork = _repository(paths).ask("merge-base", change.since, "HEAD")
-        merged = [fork] if fork and fork != change.since else []
+        merged = forks_before(_repository(paths), change.since)
     marks = list(change.inherited)
     for commit in merged:
         whole = Change(None, commit, counts_new_suppressions=True)

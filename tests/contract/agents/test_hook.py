@@ -194,3 +194,9 @@ def test_flaw_on_the_branch_that_the_agent_goes_back_to_is_not_its_own(project):
     send(project, "SessionStart")
     project.git("checkout", "--detach", "HEAD~")
     assert send(project, "Stop") == {}
+
+
+def test_lost_starting_commit_is_told_of(session):
+    shutil.rmtree(session.root / ".git")
+    session.git("init")
+    assert "commit at which the work began is gone" in send(session, "Stop")["systemMessage"]
