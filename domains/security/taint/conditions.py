@@ -19,6 +19,8 @@ def applies(frame: Frame, row: Row, invocation: Invocation) -> bool:
 def _holds(frame: Frame, condition: Condition, invocation: Invocation) -> bool:
     if condition.imports and not frame.engine.project.imports(condition.imports, frame.language):
         return False
+    if condition.file_imports and not frame.engine.project.file_imports(frame.path, condition.file_imports):
+        return False
     if condition.discarded and not invocation.is_discarded:
         return False
     if condition.binds and condition.binds not in frame.module.namespace.bindings:

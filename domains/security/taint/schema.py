@@ -75,6 +75,7 @@ class Condition(Table):
     discarded: bool = False
     backtracks: Literal["search", "match", "fullmatch"] | None = None
     imports: str | None = None
+    file_imports: list[str] = []
     binds: str | None = None
     file: Pattern | None = None
     mentions: Pattern | None = None

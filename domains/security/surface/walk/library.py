@@ -70,6 +70,9 @@ def call(walk: Walk, owner: Meaning, name: str, arguments: Arguments) -> Meaning
     result = _known(walk, sorts, owner, name, arguments) if sorts else None
     if result is None:
         result = _unknown(walk, words, owner, name, arguments)
+    if "makes-table" in sorts and walk.stack and not walk.is_assembling:
+        # One that is made during a request is no cache for the next.
+        result = replace(result, name="%table")
     return call_back(walk, arguments, result, before, sorts)
 
 

@@ -234,3 +234,13 @@ def test_record_fetched_by_a_select_holds_stored_text(project, fetch):
     """)
     source = view(f"user = {fetch}(db.select(User).limit(1))", 'return f"<p>{user.about}</p>"', after=model)
     assert [rule for rule, *_ in places(project.write({"app.py": source}))] == ["stored-xss"]
+
+
+@pytest.mark.parametrize(("library", "found"), [("socket.io", 1), ("socket.io-client", 0)])
+def test_only_a_servers_socket_events_are_requests(project, library, found):
+    code = f"""import io from "{library}";
+export function listen(socket) {{
+  socket.on("preview", (event) => fetch(event.url));
+}}"""
+    project.write({"app/events.js": code})
+    assert len(places(project)) == found

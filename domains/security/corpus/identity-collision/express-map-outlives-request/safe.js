@@ -1,0 +1,14 @@
+const express = require("express");
+const { PrismaClient } = require("@prisma/client");
+
+const app = express();
+const prisma = new PrismaClient();
+
+app.get("/totals/:year", async (req, res) => {
+  if (!req.session.userId) return res.sendStatus(401);
+  const totals = new Map();
+  if (!totals.has(req.params.year)) {
+    totals.set(req.params.year, await prisma.order.count({ where: { userId: req.session.userId } }));
+  }
+  res.json(Object.fromEntries(totals));
+});
