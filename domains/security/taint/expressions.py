@@ -97,8 +97,8 @@ class Evaluator(Frame):
 
     def _member(self, node: ir.Member) -> Value:
         owner = self.evaluate(node.owner)
-        if owner.taints:
-            owner = members.without_texts(self, owner, node.name)
+        if owner.taints or (owner.rest and owner.inner):
+            owner = members.as_owner_of(self, owner, node.name)
         value = members.read(self, owner, node.name, node.at, node.owner)
         if self.catalog.words[node.name]:
             return members.by_its_name(self, value, node.name, node.at, is_member=True)

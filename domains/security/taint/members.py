@@ -26,6 +26,7 @@ from domains.security.taint.values import (
     join,
     join_all,
     loosened,
+    map_taints,
     unkeyed,
     with_field,
 )
@@ -61,8 +62,11 @@ def read(frame: Frame, owner: Value, key: Key, at: ir.Span, place: ir.Expression
     return usual
 
 
-def without_texts(frame: Frame, owner: Value, name: str) -> Value:
-    """The owner of a field, in which what was last seen to be a text is blurred, since a text has none."""
+def as_owner_of(frame: Frame, owner: Value, name: str) -> Value:
+    """With only the taints that a field inherits. That of a text is blurred, since a text has no fields."""
+    whole = frame.kinds.masks["as-a-whole"]
+    if any([taint.live & whole for taint in owner.taints + (owner.rest or UNKNOWN).taints]):
+        owner = map_taints(owner, lambda taint: None if taint.live & whole else taint)
     text, structure = frame.kinds.masks["plain-text"], frame.kinds.masks["structure"]
     texts = tuple(
         [taint for taint in owner.taints if taint.live & (text | structure) == text and not taint.guesses]

@@ -244,3 +244,20 @@ export function listen(socket) {{
 }}"""
     project.write({"app/events.js": code})
     assert len(places(project)) == found
+
+
+@pytest.mark.parametrize(("logged", "found"), [("env", 1), ("env.CLIENT_SECRET", 1), ("env.CACHE_TTL", 0)])
+def test_one_setting_of_a_copied_environment_is_a_secret_only_by_its_name(project, logged, found):
+    project.write({"start.js": f"const env = {{ ...process.env }};\nconsole.log({logged});"})
+    assert len(places(project)) == found
+
+
+@pytest.mark.parametrize(("part", "found"), [("pathname", 1), ("query", 0)])
+def test_a_routers_query_is_no_redirect(project, part, found):
+    code = f"""import {{ useRouter }} from "next/router";
+export function Back() {{
+  const router = useRouter();
+  router.push({{ {part}: router.query.next }});
+}}"""
+    project.write({"components/back.js": code})
+    assert len(places(project)) == found
