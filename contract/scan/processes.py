@@ -8,7 +8,6 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from typing import Any
@@ -52,23 +51,25 @@ class Errand:
 
     def __init__(self, work: Callable[[], object]) -> None:
         self._worker = Worker(_serve_once, work)
-        self._outcome: Future[Any] = Future()
+        self._answer: Any = None
 
     def is_busy(self) -> bool:
-        if not self._outcome.done() and self._worker.pipe.poll():
+        if not self._worker.pipe.closed and self._worker.pipe.poll():
             self._collect()
-        return not self._outcome.done()
+        return not self._worker.pipe.closed
 
     def wait(self) -> Any:
-        if not self._outcome.done():
+        if not self._worker.pipe.closed:
             self._collect()
-        return self._outcome.result()
+        if isinstance(self._answer, Exception):
+            raise self._answer
+        return self._answer
 
     def _collect(self) -> None:
         try:
-            self._outcome.set_result(self._worker.receive())
+            self._answer = self._worker.receive()
         except Exception as error:  # noqa: BLE001 - `wait` raises it.
-            self._outcome.set_exception(error)
+            self._answer = error
         finally:
             self._worker.end()
 
@@ -87,7 +88,7 @@ def _leave_ending_to_parent() -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def serve(pipe: "Connection", function: Callable[[Any, Any], Any], shared: object, most_objects: int) -> None:
+def serve(pipe: Connection, function: Callable[[Any, Any], Any], shared: object, most_objects: int) -> None:
     """Answer each chunk of items with its results, and whether the process has grown too large."""
     _leave_ending_to_parent()
     limit = sys.getallocatedblocks() + most_objects
@@ -97,12 +98,12 @@ def serve(pipe: "Connection", function: Callable[[Any, Any], Any], shared: objec
         )
 
 
-def _serve_once(pipe: "Connection", work: Callable[[], object]) -> None:
+def _serve_once(pipe: Connection, work: Callable[[], object]) -> None:
     _leave_ending_to_parent()
     _answer(pipe, work)
 
 
-def _answer(pipe: "Connection", work: Callable[[], object]) -> None:
+def _answer(pipe: Connection, work: Callable[[], object]) -> None:
     try:
         pipe.send(work())
     except Exception as error:  # noqa: BLE001 - The caller raises it.

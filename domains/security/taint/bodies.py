@@ -78,13 +78,18 @@ def follow_uncalled(frame: Interpreter) -> None:
     while frame.uncalled:
         inner, made = frame.uncalled.popitem()
         function, closure = FunctionRef(frame.path, inner), functions.closure(frame, inner, made)
-        is_telling = closure.is_tainted or _holds_request(closure) or entries.convention_for(frame, function)
-        if not is_telling and frame.function and not frame.function.nested:
+        if frame.function and not frame.function.nested and not _is_telling(frame, function, closure):
             # Nothing of it hangs on the caller, so it is left for when the outer function is the start.
             frame.holds_under &= ANY & ~AT_START if frame.strain else AT_START
             if frame.strain:
                 continue
         entries.call_unprompted(frame, function, closure)
+
+
+def _is_telling(frame: Interpreter, function: FunctionRef, closure: Value) -> bool:
+    return (
+        closure.is_tainted or _holds_request(closure) or entries.convention_for(frame, function) is not None
+    )
 
 
 def _holds_request(value: Value) -> bool:

@@ -62,7 +62,7 @@ class Classes:
     def attribute(self, own: ClassRef, name: str, skip: int = 0) -> Value | None:
         """What the class or one of the project's classes above it binds to `name`."""
         for ancestor in self.lineage(own)[skip:]:
-            if type(ancestor) is ClassRef and name in ancestor.definition.namespace.bindings:
+            if isinstance(ancestor, ClassRef) and name in ancestor.definition.namespace.bindings:
                 return self._names.in_class(ancestor, name) or UNKNOWN
         return None
 

@@ -88,9 +88,7 @@ class Evaluator(Frame):
         ):
             # A closure sees its variables as they are when it runs, not as they were when it was made.
             return functions.closure(self, own.function, value) if len(value.referents) == 1 else value
-        if self.catalog.words[node.name]:
-            return members.by_its_name(self, value, node.name, node.at, is_member=False)
-        return value
+        return members.by_its_name(self, value, node.name, node.at, is_member=False)
 
     def _import(self, node: ir.Import) -> Value:
         return self.engine.names.as_exported(self.engine.names.imported(self, node.specifier))
@@ -100,9 +98,7 @@ class Evaluator(Frame):
         if owner.taints or (owner.rest and owner.inner):
             owner = members.as_owner_of(self, owner, node.name)
         value = members.read(self, owner, node.name, node.at, node.owner)
-        if self.catalog.words[node.name]:
-            return members.by_its_name(self, value, node.name, node.at, is_member=True)
-        return value
+        return members.by_its_name(self, value, node.name, node.at, is_member=True)
 
     def _item(self, node: ir.Item) -> Value:
         owner, key = self.evaluate(node.owner), self.evaluate(node.key)

@@ -68,11 +68,7 @@ class Kinds:
 
     def guessed(self, taints: Taints) -> Taints:
         """The taints after one more guess, less those that no rule would report any more."""
-        return tuple(
-            taint.guessed()
-            for taint in taints
-            if taint.guesses < self._most_guesses[taint.label] and taint.live & self._harms[taint.label]
-        )
+        return tuple(filter(self.is_reportable, map(Taint.guessed, taints)))
 
     def note_for(self, label: str) -> str:
         return self._labels[label].note if label in self._labels else label

@@ -65,7 +65,7 @@ class Memo:
                 return self._work_out(key, compute, arguments)
             self._deepest = reach
         self._cycles_met += kept.rests_on_cycle
-        self._recorder.current.used.add(kept.footprint)
+        self._recorder.use(kept.footprint)
         result: T = kept.result
         return result
 
@@ -96,13 +96,8 @@ class Memo:
         )
         self._earliest, self._deepest = _UNBOUND, depth + 1
         cycles_met = self._cycles_met
-        outer = self._recorder.current
-        footprint = self._recorder.current = Footprint()
-        outer.used.add(footprint)
-        try:
-            result = compute(*arguments)
-        finally:
-            self._recorder.current = outer
+        result, footprint = self._recorder.watch(compute, *arguments)
+        self._recorder.use(footprint)
         del active[key]
         if self._earliest < number:
             self._provisional[key] = result, self._earliest

@@ -62,7 +62,7 @@ def merge(left: Taints, right: Taints) -> Taints:
         return right
     for taint in right:
         for known in left:
-            if known is taint or (known.label == taint.label and _covers(known, taint)):
+            if known is taint or _covers(known, taint):
                 break
         else:
             left = _with(left, taint)
@@ -79,12 +79,15 @@ def fused_alike(taints: Taints) -> Taints:
 
 
 def _covers(one: Taint, other: Taint) -> bool:
-    """Of two with one label."""
-    return one.guesses <= other.guesses and not (other.live ^ ASSURANCES) & ~(one.live ^ ASSURANCES)
+    return (
+        one.label == other.label
+        and one.guesses <= other.guesses
+        and not (other.live ^ ASSURANCES) & ~(one.live ^ ASSURANCES)
+    )
 
 
 def _with(taints: Taints, new: Taint) -> Taints:
-    kept = [known for known in taints if known.label != new.label or not _covers(new, known)]
+    kept = [known for known in taints if not _covers(new, known)]
     if len(kept) >= _MOST_ALIKE:
         alike = [known for known in kept if known.label == new.label and known.guesses == new.guesses]
         if len(alike) >= _MOST_ALIKE:

@@ -143,11 +143,10 @@ def holding(
         overflow = [value for _, value in entries[MOST_FIELDS:]]
         fields, rest, size = dict(entries[:MOST_FIELDS]), join_all([*overflow, rest or UNKNOWN]), None
     inner, weight = (rest.all_taints, 1 + rest.weight) if rest else ((), 1)
-    last = None
     for value in fields.values() if fields else ():
         weight += value.weight
-        if (value.taints or value.inner) and value is not last:
-            inner, last = merge(inner, value.all_taints), value
+        if value.taints or value.inner:
+            inner = merge(inner, value.all_taints)
     if weight > _MOST_WEIGHT:
         flat = {key: _flattened(value) for key, value in fields.items()} if fields else None
         return holding(base, flat, rest and _flattened(rest), size)
@@ -160,10 +159,7 @@ def _flattened(value: Value) -> Value:
 
 def with_field(owner: Value, key: Key, value: Value) -> Value:
     fields = {**owner.fields, key: value} if owner.fields else {key: value}
-    was_checked = fields.pop(f"{CHECKED}{key}", None)
-    is_added = not was_checked and len(owner.fields or ()) < len(fields) <= MOST_FIELDS
-    if is_added and (weight := owner.weight + value.weight) <= _MOST_WEIGHT:
-        return replace(owner, fields=fields, inner=merge(owner.inner, value.all_taints), weight=weight)
+    fields.pop(f"{CHECKED}{key}", None)
     return holding(owner, fields, owner.rest, owner.size)
 
 
